@@ -1,0 +1,57 @@
+"""A figure is an edit: a span of the user's text and its replacement."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+Origin = Literal["example", "adapted", "generated"]
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Offsets count code points of the input."""
+
+    figure: str
+    start: int
+    end: int
+    replacement: str
+    score: float
+    origin: Origin
+    why: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Suggestion(Edit):
+    """An edit, with the whole text that it makes."""
+
+    text: str
+
+
+class Suggestions(list[Suggestion]):
+    """Suggestions for one input, best first. When there are none, `reason` says why."""
+
+    def __init__(self, source: str, found: Iterable[Suggestion] = (), reason: str | None = None) -> None:
+        super().__init__(found)
+        self.input = source
+        self.reason = reason
+
+    def to_dict(self) -> dict[str, Any]:
+        result: dict[str, Any] = {"input": self.input, "suggestions": [item.to_dict() for item in self]}
+        return result if self else result | {"reason": self.reason}
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Splice edits that do not overlap into the text."""
+    pieces, done = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        pieces += [text[done : edit.start], edit.replacement]
+        done = edit.end
+    return "".join([*pieces, text[done:]])
+
+
+def overlaps(span: Span, others: Iterable[Span]) -> bool:
+    return any(span[0] < end and start < span[1] for start, end in others)
