@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -67,19 +67,20 @@ def writing_to(path: str | Path) -> Iterator[None]:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def write_atomically(path: str | Path, data: str | bytes) -> None:
+def write_atomically(path: str | Path, data: str | bytes | Iterable[bytes]) -> None:
     """Replace the file in one step. Text is written as UTF-8 with its line ends untouched."""
     content = data.encode("utf-8") if isinstance(data, str) else data
+    pieces = [content] if isinstance(content, bytes) else content
     with writing_to(path):
         if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(content)  # A device or a pipe must be written to, never replaced.
+            Path(path).write_bytes(b"".join(pieces))  # A device or a pipe must be written to, never replaced.
             return
         target = Path(path).resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         temporary = target.with_name(f".figlang-{uuid.uuid4().hex}.tmp")
         try:
             with temporary.open("xb") as stream:
-                stream.write(content)
+                stream.writelines(pieces)
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists():

@@ -21,6 +21,7 @@ _FOREIGN = word_set(
     ti si e os um uma não em da na eu ela ele muito estava het een ik niet zijn op van naar och är jag det att inte
     på og jeg ikke nie jest się w z na je ve bir bu çok yang dan saya ini itu sunt"""
 )
+_NAME_PARTS = re.compile(r"[@#]\w+|(?<=\w )(?:van der|van|von|de la|del?|d[aiu])(?= [A-Z])")
 _ELIDED = re.compile(r"(?:[cdjlmnst]|qu|dell|all)['’][aeiouhyàâéèê]\w", re.IGNORECASE)
 
 
@@ -56,18 +57,19 @@ def _problem(text: str, what: str, most_words: int) -> str | None:
 
 
 def _in_another_script(text: str) -> bool:
-    latin = [unicodedata.name(letter, "").startswith("LATIN") for letter in unicodedata.normalize("NFKC", text) if letter.isalpha()]  # fmt: skip
+    letters = filter(str.isalpha, unicodedata.normalize("NFKC", text))
+    latin = [unicodedata.name(letter, "").startswith("LATIN") for letter in letters]
     return 2 * sum(latin) < len(latin)
 
 
 def _in_another_language(text: str) -> bool:
-    prose = mask_markup(text, " ")
+    prose = _NAME_PARTS.sub(" ", mask_markup(text, " "))
     words = WORD.findall(prose.lower() if prose.isupper() else prose)
     english = sum(is_function_word(word) and word.lower() not in _SHARED for word in words)
     # A capital past the first word marks a name, which may come from any language.
     words = words[:1] + [word for word in words[1:] if word[0].islower()]
     rest = [word for word in words if word.lower() not in _FOREIGN and not _ELIDED.match(word)]
-    foreign = len(words) - len(rest)
+    foreign = len({word.lower() for word in words if word not in rest})
     if english and (not foreign or 4 * english >= len(words)):
         return False
     content = [word for word in rest if not is_function_word(word)]
@@ -77,4 +79,4 @@ def _in_another_language(text: str) -> bool:
     # Slang is unknown to the dictionary too, but it is rarely accented.
     unknown = sum(1 if word.isascii() else 1.5 for word in content if word[0].islower() and not is_common_word(word))
     against = 2 * foreign + unknown
-    return against >= 2.5 and against > 3 * english + known + (len(rest) - len(content)) / 2
+    return against >= 2.5 and against > 4 * english + known + (len(rest) - len(content)) / 2

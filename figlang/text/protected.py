@@ -10,7 +10,8 @@ from figlang.text.words import WORD, is_common_word, is_function_word, is_listed
 
 _NUMBER = re.compile(
     r"""(?:[$£€¥]|(?<!\w)[-−+])?\b[^\W\d]*+\d\w*+(?:[.,:/–-]\d\w*+)*+[%°]? | [¼-¾⅐-⅞]
-      | (?:\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen(?:th)?
+      | (?:\b(?:zero|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve
+          |(?:thir|four|fif|six|seven|eigh|nine)teen(?:th)?
           |(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ies|ieth)|(?:hundred|thousand|[mb]illion|trillion)(?:s|th)?|dozens?
           |first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|half|twice|thrice
           |(?<!\bno\s)(?<!\bany\s)(?<!\bsome\s)(?<!\bevery\s)one)\b(?:-(?=\w))?)+""",
