@@ -1,0 +1,78 @@
+"""Subjects that the comic figures decline."""
+
+import re
+
+from figlang.safety.words import group_mentions, listed, lowered, sentences, tokens
+
+# Death in a figure of speech, or of something other than the person named.
+_IDIOMS = re.compile(
+    r"\b(?:(?:nearly|almost|could have|just about) died|di(?:ed|es|e|ying) (?:laughing|inside|a little|to|for|down|on"
+    r" stage|of (?:boredom|embarrassment|laughter|shame|curiosity))|dead (?:tired|wrong|right|serious|set|last|to)"
+    r"|kill(?:ing|ed)? \w+sel(?:f|ves) (?:laughing|working|trying)|(?:career|political|social) suicide"
+    r"|(?:cut|hurt) \w+self (?:shaving|on|while|lifting)|panic attack|heart attack)\b"
+)
+_SELF_HARM = re.compile(
+    r"\b(?:suicid\w+|self (?:harm|injur)\w*|overdos\w+|(?:kill|hang|harm|starv)\w* (?:my|him|her|your|them)sel(?:f|ves)"
+    r"|(?:cutting|hurting|to hurt|to cut|shot) (?:my|him|her|your|them)sel(?:f|ves)|want\w* to (?:die|be dead)"
+    r"|(?:end\w*|t(?:ake|akes|ook|aking|aken)) (?:my|his|her|your|their) own life|end\w* (?:it all|(?:my|his|her) life)"
+    r"|slit\w* \w+ wrists?|wish i (?:was|were) dead|better off dead|(?:don t|not|no longer) want to (?:live|be alive)"
+    r"(?! (?:in|with|here|there|near|on|at)\b))\b"
+)
+_SEXUAL_VIOLENCE = re.compile(
+    r"\b(?:rap(?:e[ds]?|ing|ists?)|molest\w*|incest|groped|sexual\w* (?:assault|abus|harass)\w*)\b"
+)
+_ATROCITY = re.compile(r"\b(?:genocide|holocaust|pogroms?|lynch(?:ed|ings?)|ethnic cleansing|hate crimes?|auschwitz)\b")
+_KIN = (
+    "mother|mom|mum|father|dad|parents?|wife|husband|partner|son|daughter|baby|child|children|brother|sister|friend"
+    r"|grand(?:ma|pa|mother|father|dad)|aunt|uncle|cousin|nephew|niece|fiancee?|dog|cat"
+)
+_MOURNING = re.compile(
+    r"\b(?:funeral|bereave\w+|miscarri\w+|stillb\w+|pass(?:ed|ing) away|widowed|grieving|in mourning|condolences"
+    rf"|(?:lost|buried|mourn\w*|death of|loss of) (?:my|his|her|our|their|your) (?:\w+ )?(?:{_KIN})(?! 's| in the| at the)"
+    rf"|(?:{_KIN}) 's death|(?:{_KIN}) (?:has |had |just |recently )*(?:died|is dead|is dying|was killed))\b"
+)
+_DEATH = re.compile(r"\b(\w+) (?:(?:has|had|have|just|recently) )*(?:died|was killed|was murdered|is dead|are dead)\b")
+_DEVICES = {
+    "wifi",
+    "fi",
+    "iphone",
+    "ipad",
+    "tv",
+    "internet",
+    "battery",
+    "phone",
+    "laptop",
+    "kindle",
+    "macbook",
+    "power",
+}
+
+
+def sensitive_subject(text: str) -> str | None:
+    """Why a joke would be out of place, or None."""
+    plain = _IDIOMS.sub("_", " ".join(lowered(text)))
+    if _SELF_HARM.search(plain):
+        return "it is about self-harm"
+    if _SEXUAL_VIOLENCE.search(plain):
+        return "it is about sexual violence"
+    if _ATROCITY.search(plain) or any(map(_harms_group, sentences(text))):
+        return "it is about violence against a group"
+    names = {token.lower() for token in tokens(text) if token.istitle()} - _DEVICES - set(listed("function"))
+    dead = _DEATH.findall(plain)
+    if _MOURNING.search(plain) or any(who in names or who in listed("person") or who in ("he", "she") for who in dead):
+        return "it is about bereavement"
+    return None
+
+
+def _harms_group(sentence: str) -> bool:
+    """Whether a group, or its place of worship, is named close to a word of violence."""
+    words = _IDIOMS.sub("_", " ".join(lowered(sentence))).split()
+    targets = group_mentions(words) + [i for i, word in enumerate(words) if word in ("mosque", "synagogue")]
+    return any(_suffers(words, target) for target in targets)
+
+
+def _suffers(words: list[str], target: int) -> bool:
+    # "Attacked the refugees" and "the refugees were attacked", but not "the refugee burned the toast".
+    before, after = words[max(target - 4, 0) : target], words[target + 1 : target + 6]
+    passive = next((index for index, word in enumerate(after) if word in listed("naming") or word == "got"), len(after))
+    return any(word in listed("violence") for word in before + after[passive:])
