@@ -93,6 +93,7 @@ def test_ray_gives_the_same_file(source, tmp_path, monkeypatch):
     monkeypatch.delenv("RAY_ADDRESS", raising=False)
     finished = in_a_process(source, tmp_path / "ray.jsonl", "lambda: shout", "workers=2")
     assert (finished.returncode, finished.stdout) == (0, ""), finished.stderr
-    assert len(finished.stderr.splitlines()) <= 1, finished.stderr
+    # Ray itself announces that its log was silenced.
+    assert all("Rewriting" in line or "RAY_BACKEND_LOG_LEVEL" in line for line in finished.stderr.splitlines())
     run(source, output=tmp_path / "here.jsonl")
     assert (tmp_path / "ray.jsonl").read_bytes() == (tmp_path / "here.jsonl").read_bytes()
