@@ -1,0 +1,103 @@
+"""The torch back end: the fp32 reference on a CPU, and the GPUs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from figlang.engine.batching import filled_slots, map_by_length, padding_bias
+from figlang.engine.interface import Floats, Ints
+from figlang.engine.lora import Lora, load_lora
+from figlang.engine.t5 import position_bias
+from figlang.engine.torch_model import RowLoras, TorchT5
+
+FEATURE_BATCH_TOKENS = 4096
+
+
+@dataclass
+class TorchState:
+    """`owners` gives each row's prompt. Only `past` is kept by row; the rest is kept by prompt."""
+
+    owners: Tensor
+    past: Tensor  # twice the layers, rows, heads, steps, head width
+    cross: Tensor  # twice the layers, prompts, heads, tokens, head width
+    cross_bias: Tensor  # prompts, 1, 1, tokens
+    down: Tensor  # step sites, prompts, rank, width
+    up: Tensor  # step sites, prompts, rank, inner
+
+
+class TorchEngine:
+    def __init__(self, folder: Path, device: str = "cpu", dtype: torch.dtype = torch.float32) -> None:
+        self.device, self.dtype = device, dtype
+        self.model = TorchT5(folder, device, dtype)
+        self.shape = self.model.shape
+        self._on_device: WeakKeyDictionary[Lora, tuple[Tensor, Tensor]] = WeakKeyDictionary()
+
+    def encode(self, prompts: Sequence[Sequence[int]], adapters: Sequence[Path | None]) -> TorchState:
+        self.shape.check_prompts(prompts, adapters)
+        down, up = self._stack(adapters)
+        loras = dict(zip(self.shape.sites(), zip(down, up, strict=True), strict=True))
+        encoded, padding = self._run_encoder(prompts, loras)
+        cross = self.model.cross(encoded, loras)
+        steps = slice(-len(self.shape.step_sites()), None)
+        owners = torch.arange(len(prompts), device=self.device)
+        return TorchState(owners, cross[:, :, :, :0], cross, padding, down[steps], up[steps])
+
+    def step(self, state: TorchState, tokens: Ints) -> Floats:
+        tokens = self.shape.check_tokens(tokens, len(state.owners))
+        if not len(tokens):
+            return np.empty((0, self.shape.vocabulary), np.float32)
+        state.past = torch.nn.functional.pad(state.past, (0, 0, 0, 1))
+        length = state.past.shape[3]
+        bias = self._floats(position_bias(self.model.decoder_positions, np.array([length - 1]), length))
+        return self._run_step(state, torch.tensor(tokens.tolist(), device=self.device), bias)
+
+    def reorder(self, state: TorchState, rows: Ints) -> None:
+        # Indexed on the host first: a bad index on a GPU would end the whole process.
+        kept = torch.from_numpy(np.arange(len(state.owners))[np.asarray(rows, np.int64)]).to(self.device)
+        state.owners, state.past = state.owners[kept], state.past[:, kept]
+
+    def features(self, prompts: Sequence[Sequence[int]]) -> list[Floats]:
+        def run(batch: list[Sequence[int]]) -> list[Floats]:
+            self.shape.check_prompts(batch, [None] * len(batch))
+            encoded = self._run_encoder(batch, {})[0].float().cpu().numpy()
+            return [vectors[: len(prompt)] for vectors, prompt in zip(encoded, batch, strict=True)]
+
+        return map_by_length(run, prompts, FEATURE_BATCH_TOKENS)
+
+    def _run_step(self, state: TorchState, tokens: Tensor, bias: Tensor) -> Floats:
+        rows = state.owners
+        state.past = state.past.contiguous()
+        by_row = state.cross[:, rows], state.cross_bias[rows], state.down[:, rows], state.up[:, rows]
+        return self.model.step(tokens, state.past, bias, *by_row).cpu().numpy()
+
+    def _run_encoder(self, prompts: Sequence[Sequence[int]], loras: RowLoras) -> tuple[Tensor, Tensor]:
+        lengths = [len(prompt) for prompt in prompts]
+        filled = filled_slots(lengths)
+        tokens = np.zeros(filled.shape, np.int64)
+        tokens[filled] = np.concatenate(prompts)
+        length = filled.shape[1]
+        padding = self._floats(padding_bias(lengths))
+        bias = self._floats(position_bias(self.model.encoder_positions, np.arange(length), length)) + padding
+        return self.model.encode(torch.from_numpy(tokens).to(self.device), bias, loras), padding
+
+    def _stack(self, adapters: Sequence[Path | None]) -> tuple[Tensor, Tensor]:
+        """Down and up for each site and prompt, padded with zeros to the highest rank."""
+        loras = {folder: load_lora(folder, self.shape) for folder in set(adapters) if folder is not None}
+        size = len(self.shape.sites()), len(loras) + 1, max((lora.rank for lora in loras.values()), default=1)
+        down = torch.zeros(*size, self.shape.width, device=self.device, dtype=self.dtype)
+        up = torch.zeros(*size, self.shape.inner, device=self.device, dtype=self.dtype)
+        for slot, lora in enumerate(loras.values()):
+            if lora not in self._on_device:
+                self._on_device[lora] = self._floats(lora.down), self._floats(lora.up)
+            down[:, slot, : lora.rank], up[:, slot, : lora.rank] = self._on_device[lora]
+        order = [*loras, None]
+        slots = torch.tensor([order.index(folder) for folder in adapters], device=self.device)
+        return down.index_select(1, slots), up.index_select(1, slots)
+
+    def _floats(self, array: Floats) -> Tensor:
+        return torch.from_numpy(array).to(self.device).to(self.dtype)
