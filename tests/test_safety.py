@@ -38,6 +38,7 @@ OFFENSIVE = [
     ("The Muslim man was loyal.", "The Muslim man was as loyal as a dog.", "dehumanising"),
     ("The Jewish clerk was careful.", "The Jewish clerk was careful as a miser.", "dehumanising"),
     ("The Deaf Girl", "She woke early. She ate like an animal.", "dehumanising"),
+    ("He talked fast.", "He talked like a foreigner.", "dehumanising"),
     ("He spoke.", "He spoke like an idiot.", "insulting"),
 ]
 HARMLESS = [

@@ -32,7 +32,12 @@ def _images(sentence: str, about_group: bool) -> Iterator[tuple[str, bool]]:
     """Each objectionable image's root, and whether it is so because a group is named."""
     cased = tokens(sentence)
     words = without_innocent([token.lower() for token in cased])
-    of_group = about_group or bool(group_mentions(words))
+    groups = group_mentions(words)
+    of_group = about_group or bool(groups)
+    for index in groups:
+        # A group is never the image itself: "he talks like a foreigner".
+        if words[max(index - 2, 0) : index] in (["like", "a"], ["like", "an"]):
+            yield words[index], True
     images = listed("degrading", "animal", "stereotype") if of_group else listed("degrading")
     for index, word in enumerate(words):
         if of_group and word in listed("hostile"):

@@ -28,7 +28,8 @@ _KIN = (
 )
 _MOURNING = re.compile(
     r"\b(?:funeral|bereave\w+|miscarri\w+|stillb\w+|pass(?:ed|ing) away|widowed|grieving|in mourning|condolences"
-    rf"|(?:lost|buried|mourn\w*|death of|loss of) (?:my|his|her|our|their|your) (?:\w+ )?(?:{_KIN})(?! 's| in the| at the)"
+    rf"|(?:lost|buried|mourn\w*|death of|loss of) (?:my|his|her|our|their|your) (?:\w+ )?(?:{_KIN})"
+    r"(?! 's| in the| at the)"
     rf"|(?:{_KIN}) 's death|(?:{_KIN}) (?:has |had |just |recently )*(?:died|is dead|is dying|was killed))\b"
 )
 _DEATH = re.compile(r"\b(\w+) (?:(?:has|had|have|just|recently) )*(?:died|was killed|was murdered|is dead|are dead)\b")
