@@ -1,0 +1,3 @@
+from figlang.cli.main import main
+
+main()

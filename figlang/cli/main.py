@@ -1,0 +1,36 @@
+"""The `figlang` command."""
+
+import sys
+
+import typer
+
+from figlang.cli import adapters, drafts, figures, writing
+from figlang.core.errors import FiglangError
+
+app = typer.Typer(
+    help="Similes, metaphors, imagery, sarcasm and puns for sentences, drafts, stories and poems.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    figures.rewrite,
+    figures.pun,
+    drafts.embellish,
+    writing.story,
+    writing.poem,
+    writing.plan,
+    writing.write,
+):
+    app.command()(command)
+app.command("list")(adapters.list_adapters)
+app.command()(adapters.train)
+
+
+def main() -> None:
+    try:
+        app()
+    except FiglangError as error:
+        print(f"figlang: {error}", file=sys.stderr)
+        sys.exit(2)

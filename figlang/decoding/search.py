@@ -1,0 +1,160 @@
+"""The one decoding loop. Greedy search, sampling and beam search are settings of a Request."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from figlang.decoding.model import END, START, LanguageModel, Tokens
+from figlang.engine.interface import Floats
+
+
+class Constraint(Protocol):
+    def adjust(self, written: Tokens, scores: Floats) -> None:
+        """Change the next token's scores in place; minus infinity forbids a token."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """`width` hypotheses are kept. Above temperature 0, each step draws from the `top_k` best tokens."""
+
+    prompt: str
+    adapter: Path | None
+    prefix: str = ""
+    constraints: Sequence[Constraint] = ()
+    width: int = 1
+    temperature: float = 0.0
+    top_k: int = 40
+    max_tokens: int = 32
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Output:
+    """What was written after the prefix. Log probabilities are the model's own, whatever the constraints did."""
+
+    text: str
+    log_probability: float
+    prefix_log_probability: float
+    length: int
+
+    @property
+    def fluency(self) -> float:
+        return self.log_probability / self.length
+
+
+@dataclass(frozen=True)
+class _Hypothesis:
+    tokens: Tokens = ()
+    score: float = 0.0
+    log_probabilities: tuple[float, ...] = ()
+    row: int = 0
+
+
+@dataclass
+class _Search:
+    request: Request
+    prefix: Tokens
+    alive: list[_Hypothesis]
+    random: np.random.Generator
+    finished: list[_Hypothesis] = field(default_factory=list)
+
+    def advance(self, log_probabilities: Floats, writable_scores: Floats) -> None:
+        request = self.request
+        options = [
+            option
+            for hypothesis in self.alive
+            for option in self._options(hypothesis, writable_scores[hypothesis.row].copy())
+        ]
+        options.sort(key=lambda option: -option[0])
+        self.alive = []
+        for _, score, token, parent in options[: request.width - len(self.finished)]:
+            history = (*parent.log_probabilities, float(log_probabilities[parent.row, token]))
+            child = _Hypothesis((*parent.tokens, token), score, history, parent.row)
+            if token == END:
+                self.finished.append(child)
+            elif len(child.tokens) - len(self.prefix) < request.max_tokens:
+                self.alive.append(child)
+
+    def _options(self, parent: _Hypothesis, scores: Floats) -> list[tuple[float, float, int, _Hypothesis]]:
+        """The next tokens worth weighing, each with the rank to choose it by and its score."""
+        request = self.request
+        if len(parent.tokens) < len(self.prefix):
+            return [(0.0, 0.0, self.prefix[len(parent.tokens)], parent)]
+        for constraint in request.constraints:
+            constraint.adjust(parent.tokens[len(self.prefix) :], scores)
+        best = _largest(scores, max(request.width, request.top_k if request.temperature else 1))
+        totals = parent.score + scores[best]
+        ranks = totals + request.temperature * self.random.gumbel(size=len(best))
+        return [(rank, total, int(token), parent) for rank, total, token in zip(ranks, totals, best, strict=True)]
+
+    def outputs(self, model: LanguageModel) -> list[Output]:
+        skip = len(self.prefix)
+        return [
+            Output(
+                model.text(done.tokens[skip:-1]),
+                sum(done.log_probabilities[skip:]),
+                sum(done.log_probabilities[:skip]),
+                len(done.tokens) - skip,
+            )
+            for done in sorted(self.finished, key=lambda done: -done.score)
+        ]
+
+
+def _largest(scores: Floats, count: int) -> np.ndarray:
+    if count == 1:
+        best = scores.argmax(keepdims=True)
+        return best[np.isfinite(scores[best])]
+    allowed = np.flatnonzero(np.isfinite(scores))
+    return allowed if len(allowed) <= count else np.sort(allowed[np.argpartition(scores[allowed], -count)[-count:]])
+
+
+def log_softmax(logits: Floats) -> Floats:
+    shifted = logits - logits.max(axis=-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed that depends on the request alone, so that results do not depend on what shares its batch."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:8])
+
+
+def decode(model: LanguageModel, requests: Sequence[Request]) -> list[list[Output]]:
+    """Run all requests in one batch, best output first. A hypothesis that does not end in time is dropped."""
+    if not requests:
+        return []
+    rows = {key: row for row, key in enumerate(dict.fromkeys((item.prompt, item.adapter) for item in requests))}
+    state = model.engine.encode([model.prompt(prompt) for prompt, _ in rows], [adapter for _, adapter in rows])
+    searches = [
+        _Search(
+            request,
+            model.tokens(request.prefix),
+            [_Hypothesis(row=rows[request.prompt, request.adapter])],
+            np.random.default_rng(request.seed),
+        )
+        for request in requests
+    ]
+    tokens = np.full(len(rows), START, dtype=np.int64)
+    while True:
+        log_probabilities = log_softmax(model.engine.step(state, tokens))[:, : len(model.writable)]
+        writable_scores = np.where(model.writable, log_probabilities, np.float32(-np.inf))
+        # Hypotheses that have written the same tokens for the same prompt share a row.
+        next_rows: dict[tuple[int, int], int] = {}
+        for search in searches:
+            search.advance(log_probabilities, writable_scores)
+            search.alive = [
+                _Hypothesis(
+                    item.tokens,
+                    item.score,
+                    item.log_probabilities,
+                    next_rows.setdefault((item.row, item.tokens[-1]), len(next_rows)),
+                )
+                for item in search.alive
+            ]
+        if not next_rows:
+            return [search.outputs(model) for search in searches]
+        parents, tokens = np.array(list(next_rows), dtype=np.int64).T.copy()
+        model.engine.reorder(state, parents)

@@ -1,0 +1,107 @@
+"""An adapter's answer on its way to becoming an edit."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from figlang.adapters.manifest import Manifest
+from figlang.adapters.rows import Example
+from figlang.core.edit import Origin, Suggestion
+from figlang.engine.interface import Floats
+from figlang.figures.prompts import critic_prompt
+from figlang.figures.spans import Place
+from figlang.figures.words import FUNCTION_WORDS, content_lemmas, content_words, lemma, lower_words
+from figlang.prosody.lexicon import pronunciations
+
+_ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])([Aa]n?)(\s+)$")
+_LINE_BREAK = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
+_CLOSED = re.compile(r"""[.!?…][\s"'”’)*_]*$|[^\w\s"'”’)*_,;:]$""")
+
+
+@dataclass
+class Candidate:
+    figure: str
+    place: Place
+    replacement: str
+    tail: str = ""
+    image: str = ""
+    source: Example | None = None
+    origin: Origin = "generated"
+    why: str = ""
+    likeness: float = 0.0
+    fluency: float = 0.0
+    score: float = 0.0
+    vector: Floats = field(default_factory=lambda: np.zeros(0, np.float32), repr=False, compare=False)
+
+    @property
+    def critic_prompt(self) -> str:
+        return critic_prompt(self.figure, self.place, self.replacement, self.tail)
+
+    def suggestion(self) -> Suggestion:
+        place, text = self.place, self.place.text
+        start, end = place.start, place.end
+        replacement = _rewrap(place.span, _match_case(place, self.replacement))
+        if article := _ARTICLE_BEFORE.search(place.before):
+            fitting = article[1][0] + ("n" if _opens_with_vowel(replacement) else "")
+            if fitting != article[1]:
+                start, replacement = article.start(), f"{fitting}{article[2]}{replacement}"
+        if self.tail:
+            end = len(text.rstrip())
+            replacement += text[place.end : end]
+            replacement += f"{'' if _CLOSED.search(replacement) else '.'} {self.tail}"
+        result = text[:start] + replacement + text[end:]
+        return Suggestion(self.figure, start, end, replacement, round(self.score, 3), self.origin, self.why, result)
+
+
+def added_image(place: Place, replacement: str) -> str:
+    """What a replacement brings, less the words that it repeats and those that lead in."""
+    kept = content_lemmas(place.span)
+    words = [word for word in lower_words(replacement) if lemma(word) not in kept]
+    while words and words[0] in FUNCTION_WORDS - {"a", "an", "the"}:
+        words.pop(0)
+    return " ".join(words)
+
+
+def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str]) -> bool:
+    """Checks that need no model: the edit adds something, is of its figure's form, and loses no name or number."""
+    place, written = candidate.place, f"{candidate.replacement} {candidate.tail}"
+    added = set(lower_words(written)) - set(lower_words(place.span))
+    content = content_words(candidate.replacement)
+    return (
+        bool(added - FUNCTION_WORDS)
+        and bool(candidate.replacement)
+        and candidate.replacement != place.span
+        and bool(candidate.tail) == (manifest.kind == "replace+append")
+        and not set("[]|") & set(written)
+        and written.count('"') % 2 == 0
+        and (manifest.kind == "compose" or len(content) == len(set(content)) or candidate.origin == "example")
+        and (not manifest.marker or not set(manifest.marker.split()).isdisjoint(lower_words(written)))
+        and added.isdisjoint((manifest.forbidden or "").split())
+        and all(word in candidate.replacement for word in must_keep)
+        and len(_LINE_BREAK.findall(place.span)) <= candidate.replacement.count(" ")
+    )
+
+
+def _match_case(place: Place, replacement: str) -> str:
+    if place.text.isupper():
+        return replacement.upper()
+    opens_sentence = not re.search(r"[\w,;]\s*$", place.before)
+    return replacement[0].upper() + replacement[1:] if opens_sentence and place.span[0].isupper() else replacement
+
+
+def _rewrap(span: str, replacement: str) -> str:
+    """Give a replacement the line breaks of the span that it replaces, as near their places as its spaces allow."""
+    for line_break in reversed(list(_LINE_BREAK.finditer(span))):
+        spaces = [space.start() for space in re.finditer(r"(?<=\S) (?=\S)", replacement)]
+        if spaces:
+            place = min(spaces, key=lambda space: abs(space - line_break.start()))
+            replacement = replacement[:place] + line_break[0] + replacement[place + 1 :]
+    return replacement
+
+
+def _opens_with_vowel(text: str) -> bool:
+    word = re.split(r"[\s,-]", text)[0]
+    sounds = pronunciations(word)
+    return sounds[0][0][-1].isdigit() if sounds else word[:1].lower() in tuple("aeiou")

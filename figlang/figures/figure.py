@@ -1,0 +1,175 @@
+"""One figure at work, from its folder alone: locate, retrieve, and ask the adapter for candidates."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from figlang.adapters.catalog import Adapter
+from figlang.adapters.rows import EXAMPLES_FILE, Example, read_rows
+from figlang.core.edit import Span, overlaps
+from figlang.core.paths import cache_folder
+from figlang.decoding.constraints import Banned, NoRepeats, has_phrase
+from figlang.decoding.model import LanguageModel
+from figlang.decoding.search import Constraint, Output, Request, derive_seed
+from figlang.decoding.spelling import Spelling
+from figlang.engine.encoders import Embedder
+from figlang.engine.interface import Floats
+from figlang.figures.candidate import Candidate, added_image
+from figlang.figures.locator import Location, Locator
+from figlang.figures.options import Options
+from figlang.figures.prompts import TAIL_MARK, figure_prompt, idea_choice
+from figlang.figures.retrieval import ExampleIndex, cached_embeddings, embed_places
+from figlang.figures.spans import Place
+from figlang.figures.words import content_lemmas, lower_words
+
+_PLACES_WEIGHED = 5
+# A place's promise is its nearest example's likeness, plus this much for each factor of e in the locator's chance.
+_CHANCE_WEIGHT = 0.06
+_ADAPTED_ABOVE = 0.7
+_TAG_WEIGHT = 0.6
+_CONTEXT_WEIGHT = 0.25
+# Punctuation other than a comma, or any symbol, inside a span would be lost with it.
+_UNSAFE_INSIDE = re.compile(r"[^\w\s,'’-]|_")
+
+
+@dataclass(frozen=True)
+class Site:
+    """A place where the figure could go, with each example's likeness to it."""
+
+    place: Place
+    chance: float
+    likeness: Floats
+
+    @property
+    def promise(self) -> float:
+        return float(self.likeness.max()) + _CHANCE_WEIGHT * float(np.log(self.chance + 1e-9))
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A candidate that is still to be decoded, or that needs no decoding if it has no request."""
+
+    candidate: Candidate
+    request: Request | None
+
+
+class Figure:
+    def __init__(self, adapter: Adapter, model: LanguageModel, embedder: Embedder) -> None:
+        self.name, self.manifest, self.folder = adapter.name, adapter.manifest, adapter.folder
+        self.model = model
+        self.embedder = embedder
+        self.locator = Locator(adapter.folder, whole_sentence=adapter.manifest.kind == "compose")
+
+    @cached_property
+    def index(self) -> ExampleIndex:
+        file = self.folder / EXAMPLES_FILE
+        examples = read_rows(Example, file)
+        vectors = cached_embeddings(self.embedder, examples, file, cache_folder() / "examples")
+        return ExampleIndex(examples, vectors, self.manifest.retrieval)
+
+    def sites(self, location: Location, barred: Sequence[Span], options: Options) -> list[Site]:
+        """The most promising places that touch no barred span, best first."""
+        usable = (entry for entry in location.places if self._is_usable(entry[0], barred, options.focus))
+        entries = [entry for entry, _ in zip(usable, range(_PLACES_WEIGHED), strict=False)]
+        if not entries:
+            return []
+        places = [place for place, _ in entries]
+        likeness = self.index.likeness(places, embed_places(self.embedder, places)) + self.preference(options)
+        sites = [Site(place, chance, row) for (place, chance), row in zip(entries, likeness, strict=True)]
+        return sorted(sites, key=lambda site: -site.promise)
+
+    def _is_usable(self, place: Place, barred: Sequence[Span], focus: str | None) -> bool:
+        if overlaps((place.start, place.end), barred) or (focus and not has_phrase(place.span, focus)):
+            return False
+        if self.manifest.kind == "compose":
+            return True
+        denied = self.manifest.kind == "replace" and place.is_negated
+        return not denied and not _UNSAFE_INSIDE.search(place.span)
+
+    def preference(self, options: Options) -> Floats:
+        """What the writer's options add to each example's likeness."""
+        index = self.index
+        bonus = np.zeros(len(index.examples), dtype=np.float32)
+        if options.tag:
+            tags = sorted({example.tag for example in index.examples})
+            wanted, *vectors = self.embedder.embed([options.tag, *tags])
+            nearness = dict(zip(tags, np.stack(vectors) @ wanted, strict=True))
+            bonus += _TAG_WEIGHT * (np.array([nearness[example.tag] for example in index.examples]) - 1)
+        if options.context:
+            bonus += _CONTEXT_WEIGHT * (index.vectors["idea"] @ self.embedder.embed([options.context])[0])
+        if options.avoid:
+            bonus[[uses_any(example.idea, options.avoid) for example in index.examples]] = -np.inf
+        return bonus
+
+    def attempts(self, site: Site, reused: int, invented: int, options: Options) -> list[Attempt]:
+        """One attempt for each of the `reused` nearest ideas, and `invented` more that the adapter makes up."""
+        place, spelling = site.place, Spelling(site.place.text)
+        numbers = self.index.nearest(site.likeness, self.manifest.retrieval.ideas)
+        shown: list[tuple[str, Example | None, float]] = [
+            (self.index.examples[number].idea, self.index.examples[number], float(site.likeness[number]))
+            for number in numbers
+        ]
+        if options.image:
+            shown = [(options.image, None, 1.0), *(entry for entry in shown[:-1] if entry[0] != options.image)]
+        prompt = figure_prompt(self.name, place, [idea for idea, _, _ in shown], spelling)
+        constraints: list[Constraint] = [NoRepeats(), Banned(self.model, options.avoid)]
+        longest = 28 + len(self.model.tokens(spelling.hide(place.span)))
+        attempts = [
+            Attempt(
+                Candidate(self.name, place, "", image=idea, source=example, likeness=likeness),
+                Request(prompt, self.folder, idea_choice(number), constraints, max_tokens=longest),
+            )
+            for number, (idea, example, likeness) in enumerate(shown[:reused])
+        ]
+        for draw in range(invented):
+            seed = derive_seed(options.seed, place, draw)
+            request = Request(prompt, self.folder, idea_choice(None), constraints, 1, 0.7, 20, longest, seed)
+            attempts.append(Attempt(Candidate(self.name, place, ""), request))
+        return attempts
+
+    def borrow(self, site: Site, number: int) -> Candidate:
+        """An example's replacement put in place as it stands."""
+        item = self.index.examples[number]
+        candidate = Candidate(self.name, site.place, item.replacement, item.tail, item.idea, item, "example")
+        candidate.likeness, candidate.vector = float(site.likeness[number]), self.index.vectors["idea"][number]
+        return candidate
+
+    def accept(self, candidate: Candidate, output: Output) -> None:
+        replacement, _, tail = Spelling(candidate.place.text).restore(output.text).partition(TAIL_MARK)
+        candidate.replacement, candidate.tail, candidate.fluency = replacement.strip(), tail.strip(), output.fluency
+        written = candidate.tail or candidate.replacement
+        idea = content_lemmas(candidate.image)
+        if not idea or len(idea & content_lemmas(written)) < len(idea) / 2:
+            candidate.source = None
+            candidate.image = candidate.tail or added_image(candidate.place, written)
+
+    def trace(self, candidate: Candidate) -> None:
+        """Say where a candidate's image came from. An invented one that lands near an example counts as adapted."""
+        nearness = self.index.vectors["idea"] @ candidate.vector
+        source = candidate.source
+        if source is None and nearness.max() >= _ADAPTED_ABOVE:
+            source = self.index.examples[int(nearness.argmax())]
+        if source:
+            written = " ".join(lower_words(f"{candidate.replacement} {candidate.tail}"))
+            candidate.origin = "example" if " ".join(lower_words(source.idea)) in written else "adapted"
+        candidate.source = source
+        candidate.why = self.explain(candidate)
+
+    def explain(self, candidate: Candidate) -> str:
+        source, span = candidate.source, " ".join(candidate.place.span.split())
+        change = f'"{span}" becomes "{candidate.replacement}"'
+        if source is None:
+            return f"{change}, with an invented image"
+        tag = f" ({self.manifest.tag}: {source.tag})" if self.manifest.tag and source.tag else ""
+        if candidate.tail:
+            return f'{change}, followed by a consequence of "{source.key}"'
+        return f'"{span}" is taken as "{source.key}" and pictured by "{source.idea}"{tag}'
+
+
+def uses_any(text: str, phrases: Sequence[str]) -> bool:
+    """Whether the text holds one of the phrases, in any inflection."""
+    lemmas = content_lemmas(text)
+    return any(has_phrase(text, phrase) or (set() < content_lemmas(phrase) <= lemmas) for phrase in phrases)

@@ -1,0 +1,113 @@
+"""A small head on the base encoder that scores where in a sentence a figure could go, or nowhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from figlang.core.edit import Span
+from figlang.decoding.model import LanguageModel
+from figlang.decoding.search import log_softmax
+from figlang.decoding.spelling import Spelling
+from figlang.engine.interface import Floats
+from figlang.figures.spans import Place, word_spans
+
+LOCATOR_FILE = "locator.safetensors"
+LONGEST_SPAN = 8
+NOWHERE, ALREADY, SOMEWHERE = range(3)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A sentence's words and a vector for each, which all locators share."""
+
+    text: str
+    words: list[Span]
+    vectors: Floats
+
+
+def read(model: LanguageModel, texts: Sequence[str]) -> list[Reading]:
+    spans = [word_spans(text) for text in texts]
+    hidden = [_hide(text, words) for text, words in zip(texts, spans, strict=True)]
+    features = model.features([text for text, _ in hidden])
+    readings = []
+    for text, words, (_, places), (vectors, offsets) in zip(texts, spans, hidden, features, strict=True):
+        pooled = np.stack([pool(vectors, offsets, place) for place in places])
+        readings.append(Reading(text, words, unit(pooled) * np.float32(pooled.shape[1] ** 0.5)))
+    return readings
+
+
+def _hide(text: str, words: list[Span]) -> tuple[str, list[Span]]:
+    """The sentence as the model can read it, and where each word then stands."""
+    spelling, hidden, places, done = Spelling(text), "", [], 0
+    for start, end in words:
+        hidden += spelling.hide(f"x{text[done:start]}x")[1:-1]
+        word = spelling.hide(text[start:end]) or "it"
+        places.append((len(hidden), len(hidden) + len(word)))
+        hidden, done = hidden + word, end
+    return hidden + spelling.hide(text[done:]), places
+
+
+def pool(vectors: Floats, offsets: np.ndarray, span: Span) -> Floats:
+    inside = (offsets[:, 0] < span[1]) & (offsets[:, 1] > span[0])
+    return (vectors[inside] if inside.any() else vectors).mean(axis=0)
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+def word_ranges(count: int) -> np.ndarray:
+    return np.array(
+        [(first, last) for first in range(count) for last in range(first, min(first + LONGEST_SPAN, count))]
+    )
+
+
+def locator_logits(weights: Any, vectors: Any, ranges: Any, averaging: Any) -> tuple[Any, Any]:
+    """Logits for each range of words, and for NOWHERE, ALREADY and SOMEWHERE, from NumPy arrays or torch tensors."""
+    hidden = (
+        (vectors @ weights["first"])[..., ranges[:, 0], :]
+        + (vectors @ weights["last"])[..., ranges[:, 1], :]
+        + averaging @ (vectors @ weights["inside"])
+        + weights["length"][ranges[:, 1] - ranges[:, 0]]
+    )
+    sentence = (vectors @ weights["sentence"] + weights["sentence_bias"]).clip(min=0).mean(-2)
+    return hidden.clip(min=0) @ weights["span_out"], sentence @ weights["sentence_out"] + weights["out_bias"]
+
+
+def averaging_matrix(ranges: np.ndarray, count: int) -> Floats:
+    inside = (np.arange(count) >= ranges[:, :1]) & (np.arange(count) <= ranges[:, 1:])
+    return (inside / inside.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Location:
+    """`places` come best first, with chances that add up to 1; `helps` is the chance that any place is right."""
+
+    places: list[tuple[Place, float]]
+    helps: float
+    already: float
+
+
+class Locator:
+    def __init__(self, folder: Path, whole_sentence: bool) -> None:
+        self._weights = {name: value.astype(np.float32) for name, value in load_file(folder / LOCATOR_FILE).items()}
+        self._whole_sentence = whole_sentence
+
+    def locate(self, reading: Reading) -> Location:
+        text, words = reading.text, reading.words
+        ranges = word_ranges(len(words))
+        spans, sentence = locator_logits(self._weights, reading.vectors, ranges, averaging_matrix(ranges, len(words)))
+        verdict = np.exp(log_softmax(sentence))
+        if self._whole_sentence:
+            places = [(Place(text, len(text) - len(text.lstrip()), len(text.rstrip())), 1.0)]
+        else:
+            chances = np.exp(log_softmax(spans))
+            places = [
+                (Place(text, words[ranges[index, 0]][0], words[ranges[index, 1]][1]), float(chances[index]))
+                for index in np.argsort(-chances)
+            ]
+        return Location(places, float(verdict[SOMEWHERE]), float(verdict[ALREADY]))

@@ -1,0 +1,127 @@
+"""The path that every figure takes: locate, retrieve, propose, rank, guard."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from figlang.adapters.catalog import Catalog
+from figlang.core.edit import Span, Suggestions, overlaps
+from figlang.decoding.constraints import has_phrase
+from figlang.decoding.model import LanguageModel
+from figlang.decoding.search import decode
+from figlang.engine.encoders import Embedder
+from figlang.figures.candidate import Candidate, is_sound
+from figlang.figures.critic import Critic
+from figlang.figures.figure import Attempt, Figure, Site, uses_any
+from figlang.figures.locator import read
+from figlang.figures.options import Options
+from figlang.figures.puns import PunFigure
+from figlang.safety.guard import Guard
+from figlang.safety.subjects import sensitive_subject
+from figlang.text.checks import sentence_problem
+from figlang.text.protected import protected_spans
+
+SAME_IMAGE_ABOVE = 0.75
+WORTH_SHOWING = 0.1
+_SECOND_SITE_WITHIN = 0.2
+NOTHING_APT = "No candidate was good enough to suggest. Try another seed, or name the word to work on."
+
+
+class Workshop:
+    def __init__(self, catalog: Catalog, model: LanguageModel, embedder: Embedder, guard: Guard) -> None:
+        self.catalog = catalog
+        self.model = model
+        self.embedder = embedder
+        self.guard = guard
+        self._figures: dict[str, Figure] = {}
+
+    @cached_property
+    def critic(self) -> Critic:
+        return Critic(self.model, self.catalog.of_kind("critic").folder)
+
+    def figure(self, name: str) -> Figure:
+        if name not in self._figures:
+            adapter = self.catalog.figure(name)
+            kind = PunFigure if adapter.manifest.wordplay else Figure
+            self._figures.setdefault(name, kind(adapter, self.model, self.embedder))
+        return self._figures[name]
+
+    def rewrite(self, text: str, name: str, count: int, options: Options) -> Suggestions:
+        figure = self.figure(name)
+        if problem := sentence_problem(text) or self.refusal(figure, text):
+            return Suggestions(text, reason=problem)
+        if options.focus and not has_phrase(text, options.focus):
+            return Suggestions(text, reason=f"The focus {options.focus!r} is not in the sentence.")
+        attempts = self.attempts(figure, text, count, options)
+        if not attempts:
+            return Suggestions(text, reason=f"The sentence has no word that {name} could work on.")
+        chosen = self.choose(self.rank(self.propose(attempts, options)), count)
+        return Suggestions(text, [candidate.suggestion() for candidate in chosen], None if chosen else NOTHING_APT)
+
+    def refusal(self, figure: Figure, text: str) -> str | None:
+        subject = sensitive_subject(text) if figure.manifest.tone == "comic" else None
+        return subject and f"A comic figure is declined here, because {subject}."
+
+    def attempts(self, figure: Figure, text: str, count: int, options: Options) -> list[Attempt]:
+        location = figure.locator.locate(read(self.model, [text])[0])
+        # Only a figure that replaces its span needs to keep clear of names: the others are checked for keeping them.
+        barred: Sequence[Span] = protected_spans(text) if figure.manifest.kind == "replace" else ()
+        sites = figure.sites(location, barred, options)
+        if not sites:
+            return []
+        best, extra = sites[0], max(count - 3, 0)
+        second = next((site for site in sites if _is_rival(site, best)), None)
+        if options.fresh:
+            return figure.attempts(best, 0, 12 + 2 * extra, options)
+        if second is None:
+            return figure.attempts(best, 9, 2 + 2 * extra, options)
+        return figure.attempts(best, 9, 1 + 2 * extra, options) + figure.attempts(second, 3, 0, options)
+
+    def propose(self, attempts: Sequence[Attempt], options: Options) -> list[Candidate]:
+        """Decode the attempts, of any figures, in one batch, and keep the well-formed ones."""
+        pending = [(attempt.candidate, attempt.request) for attempt in attempts if attempt.request]
+        outputs = decode(self.model, [request for _, request in pending])
+        for (candidate, _), written in zip(pending, outputs, strict=True):
+            if written:
+                self.figure(candidate.figure).accept(candidate, written[0])
+        written_once = {attempt.candidate.critic_prompt: attempt.candidate for attempt in reversed(attempts)}
+        candidates = [item for item in reversed(written_once.values()) if item.replacement and item.image]
+        if not candidates:
+            return []
+        for candidate, vector in zip(candidates, self.embedder.embed([item.image for item in candidates]), strict=True):
+            candidate.vector = vector
+            self.figure(candidate.figure).trace(candidate)
+        return [candidate for candidate in candidates if self._is_wanted(candidate, options)]
+
+    def _is_wanted(self, candidate: Candidate, options: Options) -> bool:
+        place, manifest = candidate.place, self.figure(candidate.figure).manifest
+        inside = [span for span in protected_spans(place.text) if overlaps(span, [(place.start, place.end)])]
+        must_keep = [] if manifest.wordplay else [place.text[start:end] for start, end in inside]
+        return (
+            is_sound(candidate, manifest, must_keep)
+            and (candidate.origin == "generated" or not options.fresh)
+            and not uses_any(f"{candidate.replacement} {candidate.tail}", options.avoid)
+        )
+
+    def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        for candidate, worth in zip(candidates, self.critic.worth([c.critic_prompt for c in candidates]), strict=True):
+            candidate.score = worth
+        return sorted(candidates, key=lambda candidate: -candidate.score)
+
+    def choose(
+        self, ranked: Sequence[Candidate], count: int, floor: float = WORTH_SHOWING, used: Sequence[Candidate] = ()
+    ) -> list[Candidate]:
+        """The best candidates that pass the guard and differ in image, from each other and from those already used."""
+        chosen: list[Candidate] = []
+        for candidate in ranked:
+            if len(chosen) == count or candidate.score < floor:
+                break
+            if any(candidate.vector @ other.vector > SAME_IMAGE_ABOVE for other in (*used, *chosen)):
+                continue
+            if self.guard.objections([(candidate.place.text, candidate.suggestion().text)]) == [None]:
+                chosen.append(candidate)
+        return chosen
+
+
+def _is_rival(site: Site, best: Site) -> bool:
+    apart = not overlaps((site.place.start, site.place.end), [(best.place.start, best.place.end)])
+    return apart and site.promise > best.promise - _SECOND_SITE_WITHIN

@@ -1,0 +1,57 @@
+"""The model card, written from a recipe and from what its run recorded."""
+
+import json
+from pathlib import Path
+
+import yaml
+from pydantic import BaseModel
+
+from figlang.adapters.manifest import Manifest
+from figlang.training.recipe import RecipeFile
+
+RECORD_FILE = "training.json"
+
+
+class Record(BaseModel):
+    """`samples` are held-out prompts, each with the adapter's greedy answer."""
+
+    format_version: int = 1
+    rows: int
+    held_out_rows: int
+    pairs: int
+    minutes: float
+    hardware: str
+    samples: list[tuple[str, str]]
+
+
+def card_text(spec: RecipeFile, folder: Path) -> str:
+    manifest, record = Manifest.read(folder), Record.model_validate_json((folder / RECORD_FILE).read_bytes())
+    metadata = {
+        "license": manifest.licence,
+        "language": "en",
+        "library_name": "peft",
+        "base_model": manifest.base.name,
+        "tags": ["figlang", manifest.method, manifest.name],
+    }
+    settings = spec.training
+    sections = [
+        f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---",
+        f"# {manifest.name}",
+        manifest.description,
+        f"A rank-{settings.rank} LoRA on `q` and `v` of `{manifest.base}`. Kind: `{manifest.kind}`.",
+        "## Data",
+        f"{record.rows:,} rows, of which {record.held_out_rows:,} were held out. {spec.data_origin}",
+        "## Training",
+        f"`figlang train` on {record.pairs:,} prompts ({settings.passes} passes, seed {settings.seed}): "
+        f"{record.minutes:.0f} minutes on {record.hardware}.",
+        "## Scores on the held-out rows",
+        "\n".join(
+            ["| measure | value |", "| --- | --- |"]
+            + [f"| {name.replace('_', ' ')} | {value:.3f} |" for name, value in manifest.scores.items()]
+        ),
+        "## Samples",
+        "The first held-out prompts and the adapter's greedy answers, before ranking and the guard.",
+        "\n".join(["```", *(f"{json.dumps(prompt)}\n  -> {answer}" for prompt, answer in record.samples), "```"]),
+        *(["## Known failures", spec.limits.strip()] if spec.limits else []),
+    ]
+    return "\n\n".join(section for section in sections if section) + "\n"

@@ -1,0 +1,77 @@
+"""For each kind of adapter: its rows, the pairs drawn from them, and what else its folder needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from figlang.adapters.manifest import FIGURE_KINDS
+from figlang.adapters.rows import EXAMPLES_FILE, Example, Plain, Rating, Work, write_rows
+from figlang.decoding.model import LanguageModel
+from figlang.engine.encoders import Embedder
+from figlang.evaluation.statistics import auc
+from figlang.figures.critic import Critic
+from figlang.figures.prompts import critic_prompt
+from figlang.figures.spans import Place
+from figlang.training.figure_pairs import FigurePairs, PunPairs
+from figlang.training.locator import fit_locator
+from figlang.training.pairs import Draw, Split, split_by_key
+from figlang.training.recipe import Recipe
+from figlang.training.writing_pairs import planner_pairs, story_pairs, verse_pairs
+
+
+@dataclass(frozen=True)
+class Course:
+    """`finish` completes a folder that holds the trained weights, and returns scores."""
+
+    rows: int
+    split: Split
+    draw: Draw
+    finish: Callable[[LanguageModel, Path], dict[str, float]]
+
+
+def course_for(recipe: Recipe) -> Course:
+    if recipe.spec.kind in FIGURE_KINDS:
+        return _figure(recipe)
+    return _critic(recipe) if recipe.spec.kind == "critic" else _writing(recipe)
+
+
+def _figure(recipe: Recipe) -> Course:
+    spec, embedder = recipe.spec, Embedder()
+    examples = recipe.rows(Example, spec.data)
+    plain = [row.text for row in recipe.rows(Plain, spec.leave_alone)]
+    split = split_by_key([example.key for example in examples], spec.training)
+
+    def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
+        write_rows(Example, examples, folder / EXAMPLES_FILE)
+        return fit_locator(model, examples, plain, split, spec.training.seed, folder)
+
+    draw = PunPairs(examples, split, embedder) if spec.wordplay else FigurePairs(spec, examples, split, embedder)
+    return Course(len(examples), split, draw, finish)
+
+
+def _writing(recipe: Recipe) -> Course:
+    spec = recipe.spec
+    works = recipe.rows(Work, spec.data)
+    pairs = {"planner": planner_pairs, "story": story_pairs, "verse": verse_pairs}[spec.kind]
+
+    def finish(_: LanguageModel, folder: Path) -> dict[str, float]:
+        if spec.kind == "verse":
+            write_rows(Work, works, folder / EXAMPLES_FILE)
+        return {}
+
+    split = split_by_key([work.title for work in works], spec.training)
+    return Course(len(works), split, lambda row, chance: pairs(works[row], chance), finish)
+
+
+def _critic(recipe: Recipe) -> Course:
+    ratings = recipe.rows(Rating, recipe.spec.data)
+    prompts = [critic_prompt(r.figure, Place(r.text, r.start, r.end), r.replacement, r.tail) for r in ratings]
+    split = split_by_key([row.text[row.start : row.end].lower() for row in ratings], recipe.spec.training)
+
+    def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
+        worth = Critic(model, folder).worth([prompts[row] for row in split.validation])
+        floors = {"auc_apt": 3, "auc_keep": 4}
+        labels = {name: [ratings[row].rating >= floor for row in split.validation] for name, floor in floors.items()}
+        return {name: auc(worth, positive) for name, positive in labels.items() if len(set(positive)) == 2}
+
+    return Course(len(ratings), split, lambda row, _: [(prompts[row], str(ratings[row].rating))], finish)

@@ -1,0 +1,36 @@
+"""Prompts and answers to train on, and how rows are held out."""
+
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from figlang.core.errors import InputError
+from figlang.training.recipe import Settings
+
+Pair = tuple[str, str]
+Draw = Callable[[int, random.Random], Iterable[Pair]]
+
+
+@dataclass(frozen=True)
+class Split:
+    """Row numbers."""
+
+    train: list[int]
+    validation: list[int]
+
+
+def split_by_key(keys: Sequence[str], settings: Settings) -> Split:
+    """Rows that share a key stay together, so that validation measures keys that training never saw."""
+    distinct = sorted(set(keys))
+    if len(distinct) < 2:
+        raise InputError("The data needs rows of at least two different keys: one to train on and one to validate.")
+    chance = random.Random(settings.seed)
+    held = set(chance.sample(distinct, min(max(1, round(settings.validation * len(distinct))), len(distinct) - 1)))
+    train = [number for number, key in enumerate(keys) if key not in held]
+    chance.shuffle(train)
+    return Split(train[: settings.most_rows], [number for number, key in enumerate(keys) if key in held])
+
+
+def draw_pairs(draw: Draw, rows: Sequence[int], passes: int, seed: int) -> list[Pair]:
+    chance = random.Random(seed)
+    return [pair for _ in range(passes) for row in rows for pair in draw(row, chance)]

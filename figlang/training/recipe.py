@@ -1,0 +1,63 @@
+"""A recipe: everything that `figlang train` needs to make one adapter."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import Field
+
+from figlang.adapters.manifest import Description
+from figlang.adapters.rows import read_rows
+from figlang.core.errors import InputError
+from figlang.core.files import read_text
+from figlang.core.validation import Strict, parse_yaml
+
+Row = TypeVar("Row")
+
+
+class Settings(Strict):
+    rank: int = Field(4, ge=1, le=64)
+    passes: int = Field(3, ge=1, description="times that each row is shown, with a newly drawn prompt each time")
+    most_rows: int | None = Field(None, ge=1, description="train on no more rows than this, and only index the rest")
+    batch_size: int = Field(32, ge=1)
+    learning_rate: float = Field(1.5e-3, gt=0)
+    validation: float = Field(0.04, gt=0, lt=1)
+    seed: int = 0
+
+
+class RecipeFile(Description):
+    data: list[str] = Field(min_length=1, description="patterns of JSON Lines files, relative to the recipe")
+    leave_alone: list[str] = Field([], description="the same, of sentences in which the figure does not belong")
+    data_origin: str = "Not stated."
+    limits: str = ""
+    training: Settings = Settings()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    path: Path
+    spec: RecipeFile
+
+    @classmethod
+    def load(cls, path: Path) -> "Recipe":
+        return cls(path, parse_yaml(RecipeFile, read_text(path), str(path)))
+
+    def files(self, patterns: list[str]) -> list[Path]:
+        found = []
+        for pattern in patterns:
+            target = self.path.parent / pattern
+            if not (matches := sorted(target.parent.glob(target.name))):
+                raise InputError(f"{self.path}: no file matches {pattern!r}.")
+            found += matches
+        return found
+
+    def rows(self, kind: type[Row], patterns: list[str]) -> list[Row]:
+        """The rows of all the files, each once."""
+        return list(dict.fromkeys(row for file in self.files(patterns) for row in read_rows(kind, file)))
+
+    def fingerprint(self) -> str:
+        """Changes with anything that the trained weights depend on."""
+        settings = self.spec.model_dump_json(include={"name", "kind", "base", "retrieval", "wordplay", "training"})
+        data = b"".join(file.read_bytes() for file in self.files(self.spec.data))
+        return hashlib.sha256(settings.encode() + data).hexdigest()[:16]

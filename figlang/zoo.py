@@ -1,0 +1,203 @@
+"""The one object that users load."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from figlang.adapters.catalog import Catalog, user_adapters
+from figlang.adapters.manifest import Base
+from figlang.core import limits
+from figlang.core.edit import Suggestions
+from figlang.core.errors import InputError, unknown_choice
+from figlang.core.paths import BUNDLED
+from figlang.decoding.model import LanguageModel
+from figlang.engine.encoders import Embedder, Toxicity
+from figlang.engine.load import BACKENDS, load_engine
+from figlang.engine.models import BASE, ModelId, load_tokenizer
+from figlang.figures.options import Options
+from figlang.figures.pun_requests import Puns, make_puns
+from figlang.figures.workshop import Workshop
+from figlang.routing.embellish import Embellished, embellish
+from figlang.routing.router import Router
+from figlang.safety.guard import Guard
+from figlang.text.checks import sentence_problem, title_problem
+from figlang.text.documents import Draft, TextDraft
+from figlang.writing.author import Author
+from figlang.writing.forms import STORY, VERSE_FORMS, check_form
+from figlang.writing.plan import Plan, Written, keyword_problem
+
+Words = str | Sequence[str]
+
+
+class Zoo:
+    """The base model and its adapters. Models load on first use, and threads can share one Zoo."""
+
+    def __init__(self, catalog: Catalog, base: ModelId, backend: str) -> None:
+        self.catalog = catalog
+        self._base = base
+        self._backend = backend
+        self._lock = threading.Lock()
+        self._loaded: tuple[Workshop, Router, Author] | None = None
+
+    @classmethod
+    def load(
+        cls, *, backend: str = "auto", base: ModelId = BASE, adapters: Iterable[str | Path] | None = None
+    ) -> "Zoo":
+        """`adapters` are folders of adapter folders, used after the bundled ones in place of the user's own."""
+        if backend not in BACKENDS:
+            raise unknown_choice("back end", backend, BACKENDS)
+        folders = [BUNDLED, *([user_adapters()] if adapters is None else map(Path, adapters))]
+        return cls(Catalog(Base(name=base.name, revision=base.revision), folders), base, backend)
+
+    @property
+    def workshop(self) -> Workshop:
+        return self._parts()[0]
+
+    def _parts(self) -> tuple[Workshop, Router, Author]:
+        with self._lock:
+            if self._loaded is None:
+                model = LanguageModel(load_engine(self._base, self._backend), load_tokenizer(self._base))
+                workshop = Workshop(self.catalog, model, Embedder(), Guard(Toxicity()))
+                router = Router(workshop)
+                self._loaded = workshop, router, Author(workshop, router)
+            return self._loaded
+
+    def rewrite(self, text: str, figure: str, n: int = 3, **options: Any) -> Suggestions:
+        """Up to `n` suggestions, best first, with the options of `rewrite_many`."""
+        self.catalog.figure(figure)
+        _refuse(sentence_problem(text))
+        return self.rewrite_many([text], figure, n, **options)[0]
+
+    def rewrite_many(
+        self,
+        texts: Iterable[str],
+        figure: str,
+        n: int = 3,
+        *,
+        seed: int | None = None,
+        focus: str | None = None,
+        domain: str | None = None,
+        sense: str | None = None,
+        fresh: bool = False,
+        context: str | None = None,
+        avoid: Words = (),
+    ) -> list[Suggestions]:
+        """Suggestions for each text. An unusable one gets none, and a reason."""
+        manifest = self.catalog.figure(figure).manifest
+        _check_range("n", n, 1, limits.SUGGESTIONS)
+        for tag, value in (("domain", domain), ("sense", sense)):
+            if value and manifest.tag != tag:
+                takers = [name for name, item in self.catalog.figures.items() if item.manifest.tag == tag]
+                raise InputError(f"The figure {figure} takes no {tag}. These do: {', '.join(takers)}.")
+        options = Options(_seed(seed), focus and focus.strip(), domain or sense, fresh, context, _words(avoid))
+        return [self.workshop.rewrite(text, figure, n, options) for text in texts]
+
+    def pun(
+        self,
+        topic: str | None = None,
+        n: int = 3,
+        *,
+        word: str | None = None,
+        alt: str | None = None,
+        seed: int | None = None,
+        fresh: bool = False,
+        avoid: Words = (),
+    ) -> Puns:
+        """Puns on a topic, on a word, or on a word and the `alt` that it recalls."""
+        _check_range("n", n, 1, limits.SUGGESTIONS)
+        if word is None and (alt is not None or topic is None):
+            raise InputError("Give a topic, or a word to pun on. An alt needs its word.")
+        _refuse(None if topic is None else sentence_problem(topic))
+        for given in (word, alt):
+            _refuse(None if given is None else keyword_problem(given) or title_problem(given))
+        return make_puns(self.workshop, topic, word, alt, n, Options(_seed(seed), fresh=fresh, avoid=_words(avoid)))
+
+    def embellish(
+        self,
+        draft: str | Draft,
+        density: float = 0.2,
+        *,
+        figures: Words | None = None,
+        dialogue: bool = False,
+        seed: int | None = None,
+        fresh: bool = False,
+        avoid: Words = (),
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Embellished:
+        """Route figures into about `density` of the sentences. `progress` is told sentences done and in all."""
+        names = self._figure_names(figures, density)
+        draft = TextDraft(draft) if isinstance(draft, str) else draft
+        if len(draft.text) > limits.DRAFT_BYTES:
+            raise InputError(f"The draft is over the limit of {limits.DRAFT_BYTES:,} characters. Split it.")
+        sentences = list(draft.sentences())
+        _refuse(None if draft.text.strip("\ufeff \t\r\n") else "The draft is empty.")
+        if sentences and all(sentence_problem(sentence.text) for sentence in sentences):
+            _refuse(f"No sentence of the draft can be used. {sentence_problem(sentences[0].text)}")
+        options = Options(_seed(seed), fresh=fresh, avoid=_words(avoid))
+        report = progress and (lambda done: progress(done, len(sentences)))
+        return embellish(self._parts()[1], draft.text, sentences, names, density, dialogue, options, report)
+
+    def plan(
+        self,
+        title: str,
+        form: str = STORY,
+        *,
+        sentences: int | None = None,
+        keywords: Words = (),
+        opening: str | None = None,
+        figures: Words | None = None,
+        density: float = 0.25,
+        seed: int | None = None,
+    ) -> Plan:
+        """Keywords for each line, and figures for about `density` of them. Each of `keywords` will appear."""
+        names, required = self._figure_names(figures, density), _words(keywords)
+        for problem in (title_problem(title), *map(keyword_problem, required)):
+            _refuse(problem)
+        _refuse(None if opening is None else sentence_problem(opening))
+        if check_form(form) == STORY:
+            count = _check_range("sentences", 5 if sentences is None else sentences, 2, limits.STORY_SENTENCES)
+        else:
+            count = len(VERSE_FORMS[form].scheme)
+            _refuse(None if sentences is None else f"A {form} has {count} lines. Only a story takes sentences.")
+        return self._parts()[2].plan(title, form, count, required, opening or "", names, density, _seed(seed))
+
+    def write(self, plan: Plan, *, seed: int | None = None) -> Written:
+        """Write every line that is not locked. The plan that was passed stays as it is."""
+        plan = plan.checked()
+        self._figure_names([line.figure for line in plan.lines if line.figure and not line.locked], 0)
+        return self._parts()[2].write(plan, _seed(seed))
+
+    def story(self, title: str, *, seed: int | None = None, **options: Any) -> Written:
+        """`plan`, with its options, then `write`."""
+        return self.write(self.plan(title, STORY, seed=seed, **options), seed=seed)
+
+    def poem(self, title: str, form: str = "sonnet", *, seed: int | None = None, **options: Any) -> Written:
+        """`plan`, with its options, then `write`."""
+        if form not in VERSE_FORMS:
+            raise unknown_choice("form", form, VERSE_FORMS)
+        return self.write(self.plan(title, form, seed=seed, **options), seed=seed)
+
+    def _figure_names(self, figures: Words | None, density: float) -> list[str] | None:
+        _check_range("density", density, 0, 1)
+        return None if figures is None else [self.catalog.figure(name).name for name in _words(figures)]
+
+
+def _refuse(problem: str | None) -> None:
+    if problem:
+        raise InputError(problem)
+
+
+def _check_range(name: str, value: Any, least: float, most: float) -> Any:
+    _refuse(None if least <= value <= most else f"{name} must be from {least} to {most}, not {value}.")
+    return value
+
+
+def _seed(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else seed
+
+
+def _words(words: Words) -> list[str]:
+    given = words.split(",") if isinstance(words, str) else words
+    return list(dict.fromkeys(word.strip() for word in given if word.strip()))

@@ -1,0 +1,14 @@
+format_version: 1
+name: imagery
+kind: replace
+description: Turns a flat phrase into concrete sensory detail, or an abstraction into a symbol.
+base:
+  name: google/flan-t5-large
+  revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
+tag: sense
+forbidden: like
+retrieval: {ideas: 4, words: 0.15, span: 0.25, sense: 0.2, sentence: 0.4}
+data: [data/*.jsonl]
+leave_alone: [../router/data/*.jsonl]
+data_origin: Written for this project by a language model, row by row, and checked by script for form.
+training: {rank: 4, passes: 4}

@@ -1,0 +1,14 @@
+format_version: 1
+name: metaphor
+kind: replace
+description: Replaces a literal verb, adjective or noun with an image from another domain.
+base:
+  name: google/flan-t5-large
+  revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
+tag: domain
+forbidden: like
+retrieval: {ideas: 5, words: 0.2, span: 0.25, sense: 0.3, sentence: 0.25}
+data: [data/*.jsonl]
+leave_alone: [../router/data/*.jsonl]
+data_origin: Written for this project by a language model, row by row, and checked by script for form.
+training: {rank: 4, passes: 4}

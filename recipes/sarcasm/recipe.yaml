@@ -1,0 +1,13 @@
+format_version: 1
+name: sarcasm
+kind: replace+append
+description: Reverses the attitude of a complaint and adds a consequence that makes the irony plain.
+base:
+  name: google/flan-t5-large
+  revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
+tone: comic
+retrieval: {ideas: 5, words: 0, span: 0, sense: 0, sentence: 1}
+data: [data/*.jsonl]
+leave_alone: [../router/data/*.jsonl]
+data_origin: Written for this project by a language model, row by row, and checked by script for form.
+training: {rank: 4, passes: 4}
