@@ -18,7 +18,7 @@ INT8_ACTIVATIONS = 4  # MatMulNBits' accuracy level
 ALIGNMENT = 4096
 INLINE_BYTES = 16384
 CONTRIB = "com.microsoft"
-CONTRIB_OPS = {"MatMulNBits", "MultiHeadAttention", "FastGelu", "Gelu", "FusedMatMul"}
+CONTRIB_OPS = {"MatMulNBits", "MultiHeadAttention", "FastGelu", "Gelu"}
 
 
 def quantize(matrix: Floats) -> tuple[NDArray[np.uint8], Floats]:

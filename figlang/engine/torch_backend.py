@@ -59,7 +59,7 @@ class TorchEngine:
     def reorder(self, state: TorchState, rows: Ints) -> None:
         # Indexed on the host first: a bad index on a GPU would end the whole process.
         kept = torch.from_numpy(np.arange(len(state.owners))[np.asarray(rows, np.int64)]).to(self.device)
-        state.owners, state.past = state.owners[kept], state.past[:, kept]
+        state.owners, state.past = state.owners[kept], state.past.index_select(1, kept)
 
     def features(self, prompts: Sequence[Sequence[int]]) -> list[Floats]:
         def run(batch: list[Sequence[int]]) -> list[Floats]:
@@ -71,9 +71,8 @@ class TorchEngine:
 
     def _run_step(self, state: TorchState, tokens: Tensor, bias: Tensor) -> Floats:
         rows = state.owners
-        state.past = state.past.contiguous()
-        by_row = state.cross[:, rows], state.cross_bias[rows], state.down[:, rows], state.up[:, rows]
-        return self.model.step(tokens, state.past, bias, *by_row).cpu().numpy()
+        cross, down, up = (by_prompt.index_select(1, rows) for by_prompt in (state.cross, state.down, state.up))
+        return self.model.step(tokens, state.past, bias, cross, state.cross_bias[rows], down, up).cpu().numpy()
 
     def _run_encoder(self, prompts: Sequence[Sequence[int]], loras: RowLoras) -> tuple[Tensor, Tensor]:
         lengths = [len(prompt) for prompt in prompts]
