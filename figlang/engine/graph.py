@@ -81,7 +81,8 @@ class Graph:
 
     def linear(self, value: str, matrix: Floats, bias: Floats | None = None) -> str:
         """`value @ matrix.T + bias`, with the matrix in 8 bits."""
-        inputs = [value, *map(self.constant, quantize(matrix))]
+        codes, scales = quantize(matrix)
+        inputs = [value, self.constant(codes), self.constant(scales)]
         if bias is not None:
             inputs += ["", "", self.constant(bias)]
         outputs, width = matrix.shape

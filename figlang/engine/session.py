@@ -49,6 +49,7 @@ def _options() -> onnxruntime.SessionOptions:
         options.intra_op_num_threads = int(threads)
     # Workers spin between the nodes of a run, but not after it, when another session needs the cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.prepack.enable_parallel", "1")
     return options
 
 
