@@ -47,7 +47,7 @@ class OnnxEngine:
         loras = {folder: load_lora(folder, shape) for folder in sorted(filter(None, set(adapters)), key=str)}
         encoder_loras, cross_loras, step_loras = _side_by_side(tuple(loras.values()), shape)
         columns = [folder for folder, lora in loras.items() for _ in range(lora.rank)]
-        chosen = np.array([[column == folder for column in columns] or [0] for folder in adapters], np.float32)
+        chosen = np.array([[column == folder for column in columns] or [False] for folder in adapters], np.float32)
 
         lengths = [len(prompt) for prompt in prompts]
         by_token = {"chosen": chosen.repeat(lengths, axis=0)}
