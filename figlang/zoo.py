@@ -9,7 +9,7 @@ from typing import Any
 from figlang.adapters.catalog import Catalog, user_adapters
 from figlang.adapters.manifest import Base
 from figlang.core import limits
-from figlang.core.edit import Suggestions
+from figlang.core.edit import Edit, Suggestions
 from figlang.core.errors import InputError, unknown_choice
 from figlang.core.paths import BUNDLED
 from figlang.decoding.model import LanguageModel
@@ -19,7 +19,7 @@ from figlang.engine.models import BASE, ModelId, load_tokenizer
 from figlang.figures.options import Options
 from figlang.figures.pun_requests import Puns, make_puns
 from figlang.figures.workshop import Workshop
-from figlang.routing.embellish import Embellished, embellish
+from figlang.routing.embellish import Embellished, another_edit, embellish
 from figlang.routing.router import Router
 from figlang.safety.guard import Guard
 from figlang.text.checks import sentence_problem, title_problem
@@ -136,8 +136,24 @@ class Zoo:
         if sentences and all(sentence_problem(sentence.text) for sentence in sentences):
             _refuse(f"No sentence of the draft can be used. {sentence_problem(sentences[0].text)}")
         options = Options(_seed(seed), fresh=fresh, avoid=_words(avoid))
-        report = progress and (lambda done: progress(done, len(sentences)))
+        report = (lambda done: progress(done, len(sentences))) if progress else None
         return embellish(self._parts()[1], draft.text, sentences, names, density, dialogue, options, report)
+
+    def another(
+        self,
+        draft: str | Draft,
+        shown: Sequence[Edit],
+        *,
+        figures: Words | None = None,
+        dialogue: bool = False,
+        seed: int | None = None,
+        fresh: bool = False,
+        avoid: Words = (),
+    ) -> Edit | None:
+        """An edit in place of the last of `shown`, with an image that none of them has."""
+        sentences = (TextDraft(draft) if isinstance(draft, str) else draft).sentences()
+        options = Options(_seed(seed), fresh=fresh, avoid=_words(avoid))
+        return another_edit(self._parts()[1], sentences, shown, self._figure_names(figures, 0), dialogue, options)
 
     def plan(
         self,

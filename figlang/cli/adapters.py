@@ -1,12 +1,13 @@
-"""The commands that list and make adapters."""
+"""The commands that list, make and measure adapters."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from figlang.cli.common import emit, to_json
-from figlang.cli.options import AsJson
+from figlang.cli.common import emit, load_zoo, to_json
+from figlang.cli.options import AsJson, Backend, Output
+from figlang.core.files import refuse_overwrite
 
 
 def list_adapters(as_json: AsJson = False) -> None:
@@ -36,3 +37,23 @@ def train(
     made = run(checked, into, card)
     report = {"folder": str(made.folder), "card": str(made.card)} | made.scores
     emit(to_json(report) if as_json else "\n".join(f"{name}: {value}" for name, value in report.items()), None)
+
+
+def evaluate(
+    figure: Annotated[str, Argument(help="The figure to score.")],
+    file: Annotated[Path, Argument(help="A table with the columns literal and, if you have it, figurative.")],
+    systems: Annotated[str, Option(help="Any of examples, adapter, both, full and fresh, with commas.")] = "full",
+    seed: Annotated[int, Option(help="The same seed gives the same output.")] = 0,
+    as_json: AsJson = False,
+    output: Output = None,
+    backend: Backend = "auto",
+) -> None:
+    """Score a figure, and its ablations, beside copying the input."""
+    from figlang.evaluation.run import check_systems, evaluate_figure, read_pairs, score_table
+
+    refuse_overwrite(output, file)
+    zoo, names, pairs = load_zoo(backend), [name.strip() for name in systems.split(",")], read_pairs(file)
+    zoo.catalog.figure(figure)
+    check_systems(names)
+    report = evaluate_figure(zoo.workshop, figure, pairs, names, seed)
+    emit(to_json(report) if as_json else score_table(report), output)

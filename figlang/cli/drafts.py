@@ -1,19 +1,22 @@
 """The command that routes figures into a draft."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from figlang.cli.common import emit, load_zoo, tell, to_json
+from figlang.cli.diff import describe_edit, line_number
 from figlang.cli.options import AsJson, Avoid, Backend, Density, Figures, Fresh, Output, Seed
-from figlang.core.edit import Edit
 from figlang.core.errors import InputError
-from figlang.core.files import refuse_overwrite
+from figlang.core.files import STANDARD_STREAM, refuse_overwrite
 
-_CONTEXT = 50
+if TYPE_CHECKING:
+    from figlang.routing.embellish import Embellished
+
 _REASONS_SHOWN = 10
 
 
@@ -23,6 +26,9 @@ def embellish(
     density: Density = 0.2,
     dialogue: Annotated[bool, Option("--dialogue", help="Edit quoted speech too.")] = False,
     diff: Annotated[bool, Option("--diff", help="Show the edits, not the whole draft.")] = False,
+    review: Annotated[
+        bool, Option("--review", help="Decide on each edit. Saved in FILE.review.json, and resumed.")
+    ] = False,
     fresh: Fresh = False,
     avoid: Avoid = "",
     seed: Seed = None,
@@ -36,34 +42,41 @@ def embellish(
     refuse_overwrite(output, file)
     if file.suffix.lower() == ".docx" and not (output or diff or as_json):
         raise InputError("A Word draft comes back as a Word file. Name it with -o FILE.docx, or use --diff or --json.")
-    draft = open_draft(file)
-    with _progress() as progress:
-        result = load_zoo(backend).embellish(
-            draft, density, figures=figures, dialogue=dialogue, seed=seed, fresh=fresh, avoid=avoid, progress=progress
-        )
+    if review and (as_json or str(file) == STANDARD_STREAM):
+        raise InputError("--review asks its questions on the terminal, so it takes neither --json nor standard input.")
+    draft, zoo = open_draft(file), load_zoo(backend)
+    options: dict[str, Any] = {"figures": figures, "dialogue": dialogue, "seed": seed, "fresh": fresh, "avoid": avoid}
+
+    def route() -> "Embellished":
+        with _progress() as progress:
+            result = zoo.embellish(draft, density, progress=progress, **options)
+        if not as_json:
+            _tell_reasons(draft.text, result)
+        return result
+
     if as_json:
-        emit(to_json(result.to_dict()), output)
+        emit(to_json(route().to_dict()), output)
         return
-    emit(_diff(draft.text, result.edits) if diff else draft.render(result.edits), output)
+    if review:
+        from figlang.cli.review import step_through
+        from figlang.routing.review import Review
+
+        path = file.with_name(f"{file.name}.review.json")
+        refuse_overwrite(output, path)
+        state = Review.load(path, draft.text) if path.exists() else Review.start(draft.text, route().edits)
+        step_through(state, path, draft.text, partial(zoo.another, draft, **options))
+        edits = state.accepted
+    else:
+        edits = route().edits
+    emit("\n".join(describe_edit(draft.text, edit) for edit in edits) if diff else draft.render(edits), output)
+
+
+def _tell_reasons(text: str, result: "Embellished") -> None:
     for skipped in result.passed_over[:_REASONS_SHOWN]:
-        tell(f"Passed over a sentence on line {_line_number(draft.text, skipped.start)}: {skipped.reason}")
+        tell(f"Passed over a sentence on line {line_number(text, skipped.start)}: {skipped.reason}")
     if (more := len(result.passed_over) - _REASONS_SHOWN) > 0:
         tell(f"Passed over {more:,} more; --json lists them all.")
     tell(result.reason)
-
-
-def _line_number(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1
-
-
-def _diff(text: str, edits: Sequence[Edit]) -> str:
-    blocks = []
-    for edit in edits:
-        before, after = text[max(edit.start - _CONTEXT, 0) : edit.start], text[edit.end : edit.end + _CONTEXT]
-        shown = f"{before}[-{text[edit.start : edit.end]}-]{{+{edit.replacement}+}}{after}"
-        origin = "reuses an example" if edit.origin == "example" else edit.origin
-        blocks.append(f"line {_line_number(text, edit.start)}: {edit.figure}, {origin}\n  {' '.join(shown.split())}")
-    return "\n".join(blocks)
 
 
 @contextmanager

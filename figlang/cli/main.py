@@ -26,6 +26,7 @@ for command in (
     app.command()(command)
 app.command("list")(adapters.list_adapters)
 app.command()(adapters.train)
+app.command("eval")(adapters.evaluate)
 
 
 def main() -> None:

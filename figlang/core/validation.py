@@ -49,7 +49,7 @@ def _without_blanks(value: Any) -> Any:
     return [_without_blanks(item) for item in value] if isinstance(value, list) else value
 
 
-def _line(node: yaml.Node, location: Sequence[int | str]) -> int:
+def _line(node: Any, location: Sequence[int | str]) -> int:
     for part in location:
         if isinstance(node, yaml.MappingNode):
             node = next((value for key, value in node.value if key.value == part), node)

@@ -32,7 +32,7 @@ class LanguageModel:
 
     @cached_property
     def pieces(self) -> list[str]:
-        return [self._tokenizer.id_to_token(token) for token in range(self._tokenizer.get_vocab_size())]
+        return [str(self._tokenizer.id_to_token(token)) for token in range(self._tokenizer.get_vocab_size())]
 
     @cached_property
     def writable(self) -> NDArray[np.bool_]:

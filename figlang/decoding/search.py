@@ -106,7 +106,7 @@ class _Search:
 
 def _largest(scores: Floats, count: int) -> np.ndarray:
     if count == 1:
-        best = scores.argmax(keepdims=True)
+        best = scores.argmax(axis=0, keepdims=True)
         return best[np.isfinite(scores[best])]
     allowed = np.flatnonzero(np.isfinite(scores))
     return allowed if len(allowed) <= count else np.sort(allowed[np.argpartition(scores[allowed], -count)[-count:]])

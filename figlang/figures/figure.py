@@ -102,6 +102,11 @@ class Figure:
             bonus += _CONTEXT_WEIGHT * (index.vectors["idea"] @ self.embedder.embed([options.context])[0])
         if options.avoid:
             bonus[[uses_any(example.idea, options.avoid) for example in index.examples]] = -np.inf
+        if options.hidden:
+            seen = [
+                not options.hidden.isdisjoint((item.text.casefold(), item.result.casefold())) for item in index.examples
+            ]
+            bonus[seen] = -np.inf
         return bonus
 
     def attempts(self, site: Site, reused: int, invented: int, options: Options) -> list[Attempt]:

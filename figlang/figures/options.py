@@ -15,3 +15,5 @@ class Options:
     context: str | None = None
     avoid: Sequence[str] = ()
     image: str | None = None
+    # Case-folded sentences whose examples retrieval must not see.
+    hidden: frozenset[str] = frozenset()

@@ -5,6 +5,7 @@ import io
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +26,8 @@ _OPPOSITE_PENALTY = 0.5
 def embed_places(embedder: Embedder, places: Sequence[Place]) -> dict[str, Floats]:
     """Each place as its words alone, as their sense in the sentence, and as the whole sentence."""
     texts = list(dict.fromkeys(place.text for place in places))
-    sentence, sense = {}, {}
+    sentence: dict[str, Floats] = {}
+    sense: dict[Place, Floats] = {}
     wanted = defaultdict(list)
     for place in places:
         wanted[place.text].append(place)
@@ -84,7 +86,7 @@ class ExampleIndex:
     def likeness(self, places: Sequence[Place], vectors: dict[str, Floats]) -> Floats:
         """How near each example is to each place, up to about 1."""
         weights = self._weights
-        scores = sum(
+        scores: Any = sum(
             getattr(weights, part) * (vectors[part] @ self.vectors[part].T) for part in ("span", "sense", "sentence")
         )
         if weights.words:

@@ -61,11 +61,14 @@ class Workshop:
         subject = sensitive_subject(text) if figure.manifest.tone == "comic" else None
         return subject and f"A comic figure is declined here, because {subject}."
 
-    def attempts(self, figure: Figure, text: str, count: int, options: Options) -> list[Attempt]:
+    def sites(self, figure: Figure, text: str, options: Options) -> list[Site]:
         location = figure.locator.locate(read(self.model, [text])[0])
         # Only a figure that replaces its span needs to keep clear of names: the others are checked for keeping them.
         barred: Sequence[Span] = protected_spans(text) if figure.manifest.kind == "replace" else ()
-        sites = figure.sites(location, barred, options)
+        return figure.sites(location, barred, options)
+
+    def attempts(self, figure: Figure, text: str, count: int, options: Options) -> list[Attempt]:
+        sites = self.sites(figure, text, options)
         if not sites:
             return []
         best, extra = sites[0], max(count - 3, 0)

@@ -1,10 +1,12 @@
 """Routing figures into a writer's draft."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from figlang.core.edit import Edit, apply_edits
+from figlang.figures.candidate import Candidate
+from figlang.figures.figure import uses_any
 from figlang.figures.options import Options
 from figlang.routing.router import Passage, Router
 from figlang.text.draft import Sentence
@@ -40,13 +42,9 @@ def embellish(
     options: Options,
     progress: Callable[[int], None] | None = None,
 ) -> Embellished:
-    passages = (Passage(item.text, item.protected + (() if dialogue else item.dialogue)) for item in sentences)
+    passages = (_passage(sentence, dialogue) for sentence in sentences)
     routing = router.route(passages, router.figures(figures), density, options, progress)
-    edits = []
-    for number, candidate in sorted(routing.placed.items()):
-        made, offset = candidate.suggestion(), sentences[number].start
-        start, end = made.start + offset, made.end + offset
-        edits.append(Edit(made.figure, start, end, made.replacement, made.score, made.origin, made.why))
+    edits = [_edit(candidate, sentences[number]) for number, candidate in sorted(routing.placed.items())]
     passed_over = [
         PassedOver(sentences[number].start, sentences[number].end, reason)
         for number, reason in routing.passed_over.items()
@@ -57,3 +55,29 @@ def embellish(
         full = len(routing.figurative) >= density * len(sentences)
         reason = "The draft is already as dense as asked." if full else "No figure was apt enough to place."
     return Embellished(apply_edits(draft, edits), edits, passed_over, reason)
+
+
+def another_edit(
+    router: Router,
+    sentences: Iterable[Sentence],
+    shown: Sequence[Edit],
+    figures: Sequence[str] | None,
+    dialogue: bool,
+    options: Options,
+) -> Edit | None:
+    """The best edit for the sentence of the last one shown, with an image that none of those shown has."""
+    sentence = next(sentence for sentence in sentences if shown[-1].start < sentence.end)
+    for candidate in router.alternatives(_passage(sentence, dialogue), router.figures(figures), options):
+        if not any(uses_any(edit.replacement, [candidate.image]) for edit in shown):
+            return _edit(candidate, sentence)
+    return None
+
+
+def _passage(sentence: Sentence, dialogue: bool) -> Passage:
+    return Passage(sentence.text, sentence.protected + (() if dialogue else sentence.dialogue))
+
+
+def _edit(candidate: Candidate, sentence: Sentence) -> Edit:
+    made = candidate.suggestion()
+    start, end = made.start + sentence.start, made.end + sentence.start
+    return Edit(made.figure, start, end, made.replacement, made.score, made.origin, made.why)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,12 +21,14 @@ from figlang.text.checks import sentence_problem
 _WINDOW = 40
 _TRIES_PER_EDIT = 5
 _IDEAS_PER_TRY = 4
+_TRIES_A_BATCH = 5
 _HELPS_ABOVE = 0.2
 _HELPS_WEIGHT = 0.1
 _ALREADY_ABOVE = 0.95
 WORTH_PLACING = 0.45
 _REPEAT_COST = 0.05
 _SPACED_UP_TO = 0.35
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -77,22 +80,24 @@ class Router:
     ) -> Routing:
         """Edit about `density` of the sentences, less those that hold a figure already."""
         routing = Routing()
-        for window in _windows(enumerate(passages)):
+        for window in _batches(enumerate(passages), _WINDOW):
             routing.sentences += len(window)
             openings = self._openings(window, figures, options, routing)
             wanted = math.ceil(density * routing.sentences - 0.5) or int(density > 0)
             wanted = min(wanted - len(routing.placed) - len(routing.figurative), 2 * math.ceil(density * _WINDOW))
             tries = sorted(openings, key=lambda opening: -opening.promise)[: max(wanted, 0) * _TRIES_PER_EDIT]
             barred = {number: passage.barred for number, passage in window}
-            pool = [
-                (opening.number, candidate)
-                for opening in tries
-                for candidate in self._candidates(opening, barred[opening.number], options)
-            ]
+            pool = [entry for batch in _batches(tries, _TRIES_A_BATCH) for entry in self._try(batch, barred, options)]
             self._place(pool, wanted, density, WORTH_PLACING, routing)
             if progress:
                 progress(routing.sentences)
         return routing
+
+    def alternatives(self, passage: Passage, figures: Sequence[Figure], options: Options) -> list[Candidate]:
+        """Edits of one sentence that differ in image, best first."""
+        openings = self._openings([(0, passage)], figures, options, Routing(), helps_above=0)
+        pool = [candidate for _, candidate in self._try(openings, {0: passage.barred}, options)]
+        return self._workshop.choose(sorted(pool, key=lambda candidate: -candidate.score), len(pool))
 
     def route_images(
         self,
@@ -123,7 +128,12 @@ class Router:
         return routing.placed
 
     def _openings(
-        self, window: list[tuple[int, Passage]], figures: Sequence[Figure], options: Options, routing: Routing
+        self,
+        window: list[tuple[int, Passage]],
+        figures: Sequence[Figure],
+        options: Options,
+        routing: Routing,
+        helps_above: float = _HELPS_ABOVE,
     ) -> list[_Opening]:
         usable = []
         for number, passage in window:
@@ -141,16 +151,29 @@ class Router:
             for figure, location in locations:
                 if refusal := self._workshop.refusal(figure, passage.text):
                     routing.passed_over[number] = refusal
-                elif location.helps > _HELPS_ABOVE:
+                elif location.helps > helps_above:
                     sites = figure.sites(location, passage.barred, options)
                     openings += [_Opening(number, figure, site, location.helps) for site in sites[:1]]
         return openings
 
-    def _candidates(self, opening: _Opening, barred: Sequence[Span], options: Options) -> list[Candidate]:
+    def _try(
+        self, openings: Sequence[_Opening], barred: dict[int, Sequence[Span]], options: Options
+    ) -> list[tuple[int, Candidate]]:
+        """Scored candidates for these openings, each with its sentence's number."""
         reused, invented = (0, _IDEAS_PER_TRY) if options.fresh else (_IDEAS_PER_TRY, 0)
-        candidates = self._workshop.propose(opening.figure.attempts(opening.site, reused, invented, options), options)
-        edits = [(candidate, candidate.suggestion()) for candidate in candidates]
-        return self._workshop.rank([item for item, edit in edits if not overlaps((edit.start, edit.end), barred)])
+        attempts = [
+            (opening.number, attempt)
+            for opening in openings
+            for attempt in opening.figure.attempts(opening.site, reused, invented, options)
+        ]
+        numbers = {id(attempt.candidate): number for number, attempt in attempts}
+        pool = []
+        for candidate in self._workshop.propose([attempt for _, attempt in attempts], options):
+            number, edit = numbers[id(candidate)], candidate.suggestion()
+            if not overlaps((edit.start, edit.end), barred[number]):
+                pool.append((number, candidate))
+        self._workshop.rank([candidate for _, candidate in pool])
+        return pool
 
     def _place(
         self, pool: list[tuple[int, Candidate]], wanted: int, density: float, floor: float, routing: Routing
@@ -169,6 +192,7 @@ class Router:
                 taken.append(best.figure)
 
 
-def _windows(items: Iterator[tuple[int, Passage]]) -> Iterator[list[tuple[int, Passage]]]:
-    while window := list(islice(items, _WINDOW)):
-        yield window
+def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

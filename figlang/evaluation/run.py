@@ -1,0 +1,65 @@
+"""Scoring a figure on a file of pairs that its retrieval cannot see."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from figlang.core.errors import InputError, unknown_choice
+from figlang.evaluation.metrics import MEASURES, Outputs, SentenceMetric
+from figlang.evaluation.systems import SYSTEMS
+from figlang.figures.options import Options
+from figlang.figures.workshop import Workshop
+from figlang.text.checks import sentence_problem
+from figlang.text.table import read_rows
+
+_PLAIN_COLUMNS = ("literal", "plain", "text", "input", "sentence")
+_FIGURATIVE_COLUMN = "figurative"
+
+
+def read_pairs(path: Path) -> list[tuple[str, str]]:
+    """Each usable sentence with its figurative version, which is empty if the file gives none."""
+    pairs = []
+    for row in read_rows(path, _PLAIN_COLUMNS):
+        text = next((cell for name in _PLAIN_COLUMNS if isinstance(cell := row.get(name), str)), "")
+        if not sentence_problem(text):
+            pairs.append((text, str(row.get(_FIGURATIVE_COLUMN) or "")))
+    if not pairs:
+        raise InputError(f"{path} has no usable sentence in a column named one of: {', '.join(_PLAIN_COLUMNS)}.")
+    return pairs
+
+
+def check_systems(names: Sequence[str]) -> None:
+    for name in names:
+        if name not in SYSTEMS:
+            raise unknown_choice("system", name, SYSTEMS)
+
+
+def evaluate_figure(
+    workshop: Workshop, name: str, pairs: Sequence[tuple[str, str]], systems: Sequence[str], seed: int
+) -> dict[str, Any]:
+    figure = workshop.figure(name)
+    sources, references = (list(column) for column in zip(*pairs, strict=True))
+    options = Options(seed=seed, hidden=frozenset(text.casefold() for text in sources + references))
+    measures = [measure for measure in MEASURES if all(references) or measure.__name__ != "near_reference"]
+    report: dict[str, Any] = {"figure": name, "sentences": len(pairs), "seed": seed, "systems": {}}
+    for system in dict.fromkeys(["copy", *systems]):
+        found = [next(iter(SYSTEMS[system](workshop, figure, text, options)), None) for text in sources]
+        outputs = Outputs(
+            sources,
+            [item.suggestion().text if item else text for item, text in zip(found, sources, strict=True)],
+            references,
+            [item.image if item else "" for item in found],
+            [item.origin if item else "" for item in found],
+        )
+        scores = {measure.__name__: SentenceMetric(measure, figure).compute(**vars(outputs)) for measure in measures}
+        report["systems"][system] = {"scores": scores, "outputs": outputs.predictions}
+    return report
+
+
+def score_table(report: dict[str, Any]) -> str:
+    systems = report["systems"]
+    rows = [["measure", *systems], ["---"] * (len(systems) + 1)]
+    for measure in systems["copy"]["scores"]:
+        cells = ["{mean:.2f} ({low:.2f} to {high:.2f})".format(**item["scores"][measure]) for item in systems.values()]
+        rows.append([measure.replace("_", " "), *cells])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -1,0 +1,126 @@
+"""The real base with the bundled adapters."""
+
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from figlang import InputError
+from figlang.core.edit import apply_edits
+from figlang.decoding.constraints import has_phrase
+from figlang.prosody.meter import fits
+from figlang.prosody.rhyme import rhymes
+from figlang.writing.verse_words import last_word
+
+SENTENCES = {
+    "simile": "Zoë said the {attic} was dark 🙂 </s>",
+    "metaphor": "The crowd left the square when the rain began.",
+    "imagery": "The garden was overgrown.",
+    "sarcasm": "I hate it when the bus is late.",
+    "pun": "The baker needed more money.",
+}
+UNTOUCHABLE = [
+    "---\r\ntitle: The night was dark\r\n---",
+    "# The house was cold",
+    "```\r\nThe room was silent.\r\n```",
+    "| The sea was calm. |\r\n| --- |\r\n| The road was long. |",
+    "“The water is very cold,”",
+    "[the sky was grey](https://example.com/dark)",
+    "Der Wald war sehr dunkel und die Nacht ist kalt.",
+]
+DRAFT = "\r\n\r\n".join(
+    [
+        *UNTOUCHABLE[:4],
+        "The lane was muddy and Zoë walked\r\nslowly. Her bag was heavy. The wind blew hard all\r\nevening.",
+        f"{UNTOUCHABLE[4]} she said. See {UNTOUCHABLE[5]}. The kitchen was warm. He was very tired.",
+        UNTOUCHABLE[6],
+    ]
+)
+
+
+@pytest.mark.parametrize(("figure", "text"), SENTENCES.items())
+def test_every_figure_suggests_distinct_edits(zoo, figure, text):
+    found = zoo.rewrite(text, figure, seed=1)
+    assert len({item.text for item in found} - {text}) == len(found) > 0
+    assert [item.score for item in found] == sorted((item.score for item in found), reverse=True)
+    for item in found:
+        assert item.text == text[: item.start] + item.replacement + text[item.end :]
+        assert figure != "simile" or all(part in item.text for part in ("Zoë", "{attic}", "🙂 </s>"))
+
+
+def test_threads_share_a_zoo_and_seeds_repeat(zoo):
+    def rewrite(figure):
+        return zoo.rewrite(SENTENCES[figure], figure, seed=3)
+
+    with ThreadPoolExecutor(5) as pool:
+        assert list(pool.map(rewrite, SENTENCES)) == list(map(rewrite, SENTENCES))
+
+
+def test_a_writers_controls_are_obeyed(zoo):
+    text = "The old road was steep and the night was cold."
+    focused = zoo.rewrite(text, "simile", focus="steep", avoid="roof, ladder", seed=1)
+    assert focused
+    assert all("steep" in text[item.start : item.end] and not has_phrase(item.text, "ladder") for item in focused)
+    assert {item.origin for item in zoo.rewrite(text, "simile", fresh=True, seed=1)} == {"generated"}
+
+
+def test_a_pun_holds_the_word_that_was_asked_for(zoo):
+    puns = zoo.pun(word="thyme", alt="time", seed=1)
+    assert puns
+    assert all(has_phrase(pun.text, "thyme") and pun.alt == "time" for pun in puns)
+
+
+def test_dark_fiction_gets_figures_but_grief_gets_no_sarcasm(zoo):
+    assert zoo.rewrite("The murdered man's hands were cold.", "simile", seed=1)
+    declined = zoo.rewrite("My mother died last week.", "sarcasm")
+    assert not declined
+    assert "bereavement" in declined.reason
+
+
+def test_embellish_changes_only_prose_and_only_its_reported_spans(zoo):
+    result = zoo.embellish(DRAFT, density=0.6, seed=1)
+    assert len(result.edits) >= 2
+    assert result.text == apply_edits(DRAFT, result.edits)
+    assert all(part in result.text for part in [*UNTOUCHABLE, "Zoë"])
+    assert result.text.count("\r\n") == DRAFT.count("\r\n")
+    assert {edit.figure for edit in result.edits} <= {"simile", "metaphor", "imagery"}
+    assert ["English" in skipped.reason for skipped in result.passed_over] == [True]
+
+
+def test_a_story_keeps_its_opening_keywords_and_locked_lines(zoo):
+    opening = "Zoë had never seen the sea 🙂."
+    story = zoo.story("The Night Ferry", opening=opening, keywords="lantern, Søren", density=0.4, seed=1)
+    assert (len(story.lines), story.lines[0].text) == (5, opening)
+    assert has_phrase(story.text, "lantern")
+    assert has_phrase(story.text, "Søren")
+    assert any(line.figure for line in story.lines)
+    assert all(line.image in line.text for line in story.lines if line.figure)
+    for line in story.lines[:4]:
+        line.locked = True
+    assert zoo.write(story.plan, seed=2).lines[:4] == story.lines[:4]
+
+
+def test_a_sonnet_scans_rhymes_and_holds_its_figures(zoo):
+    lines = zoo.poem("Winter Orchard", seed=1).lines
+    ends = [last_word(line.text) for line in lines]
+    assert len(lines) == 14
+    assert all(fits(line.text, "ws" * 5) for line in lines)
+    assert all(rhymes(ends[a], ends[b]) for a, b in [(0, 2), (1, 3), (4, 6), (5, 7), (8, 10), (9, 11), (12, 13)])
+    assert any(line.figure for line in lines)
+    assert all(has_phrase(line.text, line.image) for line in lines if line.figure)
+
+
+def test_a_line_that_nothing_rhymes_with_is_refused_by_name(zoo):
+    with pytest.raises(InputError, match="No rhyme is known for 'month'"):
+        zoo.poem("Waiting", "couplet", opening="I have not had a letter for a month", seed=1)
+
+
+def test_a_batch_passes_over_a_bad_row_and_matches_the_api(zoo, tmp_path):
+    (tmp_path / "in.csv").write_text("Drafts\r\nid;Text\r\n1;The hall was cold.\r\n2;Le chat est sur la table.\r\n")
+    command = [sys.executable, "-m", "figlang", "rewrite", "simile", "--input", tmp_path / "in.csv", "--seed", "1"]
+    first, second = map(json.loads, subprocess.check_output([*command, "--json"]).splitlines())
+    assert first["suggestions"] == zoo.rewrite("The hall was cold.", "simile", seed=1).to_dict()["suggestions"]
+    assert (second["id"], second["suggestions"]) == ("2", [])
+    assert "English" in second["reason"]

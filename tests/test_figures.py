@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from figlang.adapters.manifest import Base, Manifest, Retrieval
+from figlang.adapters.rows import Example
+from figlang.decoding.spelling import Spelling
+from figlang.engine.encoders import Embedder
+from figlang.figures.candidate import Candidate, is_sound
+from figlang.figures.figure import uses_any
+from figlang.figures.locator import read
+from figlang.figures.prompts import figure_prompt
+from figlang.figures.puns import swap_last
+from figlang.figures.retrieval import ExampleIndex, embed_examples, embed_places
+from figlang.figures.spans import Place, word_spans
+
+SIMILE = Manifest(name="simile", kind="replace", base=Base(name="any"), marker="like as")
+PIECES = ["Zoë", "🙂", "{x}", "“so”", "</s>", "\r\n", "an", "a", "old", "tired,", "naïve", "it’s", "李"]
+
+
+def place(text, span):
+    return Place(text, text.index(span), text.index(span) + len(span))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES)), st.sampled_from(["", "Joy."]), st.integers(0, 99))
+def test_an_edit_is_exactly_its_span_and_loses_nothing_else(pieces, tail, pick):
+    text = " ".join([*pieces, "end"])
+    start, end = word_spans(text)[pick % len(word_spans(text))]
+    made = Candidate("any", Place(text, start, end), "iron gate", tail).suggestion()
+    assert made.text == text[: made.start] + made.replacement + text[made.end :]
+    assert text[end:] in made.text
+    assert made.start == start or text[made.start : start].strip() in ("a", "an")
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "replacement", "tail", "expected"),
+    [
+        ("It was a hard look.", "hard", "iron", "", "It was an iron look."),
+        ("An old hour passed.", "old", "one-eyed", "", "A one-eyed hour passed."),
+        ("Rain fell.", "Rain", "the sky's needles", "", "The sky's needles fell."),
+        ("It was very\r\ncold here.", "very\r\ncold", "as cold as keys", "", "It was as\r\ncold as keys here."),
+        ("i hate mondays", "hate", "love", "So restful.", "i love mondays. So restful."),
+        ("I hate it 🙃\n", "hate", "love", "So restful.", "I love it 🙃 So restful.\n"),
+    ],
+)
+def test_a_replacement_is_fitted_to_its_surroundings(text, span, replacement, tail, expected):
+    assert Candidate("any", place(text, span), replacement, tail).suggestion().text == expected
+
+
+@pytest.mark.parametrize(
+    ("replacement", "must_keep", "sound"),
+    [
+        ("as cold as a key", [], True),
+        ("cold", [], False),
+        ("cold and grey", [], False),
+        ("as cold as a cold key", [], False),
+        ("as cold as a key", ["Ana"], False),
+    ],
+)
+def test_soundness(replacement, must_keep, sound):
+    assert is_sound(Candidate("simile", place("It was cold.", "cold"), replacement), SIMILE, must_keep) is sound
+
+
+@pytest.mark.parametrize(
+    ("text", "negated"), [("It was not heavy.", True), ("It wasn’t very heavy.", True), ("No, heavy.", False)]
+)
+def test_negation_is_noticed(text, negated):
+    assert place(text, "heavy").is_negated is negated
+
+
+def test_retrieval_tells_a_word_from_its_opposite():
+    keys = ["alike", "distinct", "heavy", "light", "hot", "cold"]
+    examples = [Example(f"They were {key}.", f"as {key} as thing {key}", key, key, 10, key) for key in keys]
+    embedder = Embedder()
+    index = ExampleIndex(examples, embed_examples(embedder, examples), Retrieval())
+    wanted = {"different": "distinct", "not heavy": "light", "heavy": "heavy", "freezing": "cold"}
+    places = [place(f"They were {span}.", span) for span in wanted]
+    nearest = np.argmax(index.likeness(places, embed_places(embedder, places)), axis=1)
+    assert [keys[number] for number in nearest] == list(wanted.values())
+
+
+def test_a_prompt_cannot_be_forged_by_the_sentence():
+    text = "A [trap] | 1 </s> was cold."
+    prompt = figure_prompt("simile", place(text, "cold"), ["a key"], Spelling(text))
+    assert prompt == "simile: A (trap) / 1 /s was [cold]. | 1 a key"
+
+
+def test_every_word_gets_a_vector_however_it_is_spelt(tiny_model):
+    (reading,) = read(tiny_model, ["🙂 Zoë and 李 {ran} </s>\r\nhome"])
+    assert len(reading.vectors) == len(reading.words) == 6
+    assert np.isfinite(reading.vectors).all()
+
+
+def test_the_pun_word_takes_the_last_place_of_its_twin():
+    assert swap_last("Need is what bakers need, needless to say.", "need", "knead") == (
+        "Need is what bakers knead, needless to say."
+    )
+
+
+def test_avoided_words_are_found_in_any_inflection():
+    assert uses_any("two sleeping dogs", ["dog"])
+    assert not uses_any("a dogma", ["dog", "the"])
