@@ -10,6 +10,7 @@ import pytest
 from figlang import InputError
 from figlang.core.edit import apply_edits
 from figlang.decoding.constraints import has_phrase
+from figlang.evaluation.run import evaluate_figure
 from figlang.prosody.meter import fits
 from figlang.prosody.rhyme import rhymes
 from figlang.writing.verse_words import last_word
@@ -124,3 +125,14 @@ def test_a_batch_passes_over_a_bad_row_and_matches_the_api(zoo, tmp_path):
     assert first["suggestions"] == zoo.rewrite("The hall was cold.", "simile", seed=1).to_dict()["suggestions"]
     assert (second["id"], second["suggestions"]) == ("2", [])
     assert "English" in second["reason"]
+
+
+def test_eval_hides_the_files_own_examples_and_scores_a_copy_beside_them(zoo):
+    known = zoo.workshop.figure("simile").index.examples[:3]
+    pairs = [(example.text, example.result) for example in known]
+    systems = evaluate_figure(zoo.workshop, "simile", pairs, ["examples", "full"], seed=1)["systems"]
+    assert {example.result for example in known}.isdisjoint(systems["examples"]["outputs"])
+    assert [systems[name]["scores"]["unchanged"]["mean"] for name in ("copy", "examples")] == [1, 0]
+    assert systems["examples"]["scores"]["reused"]["mean"] == 1
+    kept = systems["full"]["scores"]["meaning_kept"]
+    assert 0 < kept["low"] <= kept["mean"] <= kept["high"] < 1

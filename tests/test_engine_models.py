@@ -61,8 +61,9 @@ def test_a_cached_model_needs_no_network_and_a_missing_one_says_so(monkeypatch):
 
 def test_a_download_states_its_size_and_takes_only_what_is_needed(monkeypatch, capsys, tmp_path):
     names, taken = ["config.json", "tf_model.h5", "model.safetensors", "onnx/model.onnx", "tokenizer.json"], []
-    info = SimpleNamespace(siblings=[SimpleNamespace(rfilename=name, size=10**6) for name in names])
+    info = SimpleNamespace(siblings=[SimpleNamespace(rfilename=name) for name in names])
     monkeypatch.setattr(huggingface_hub, "model_info", lambda *args, **kwargs: info)
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda _: SimpleNamespace(size=10**6))
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda _, name, **kw: taken.append(name) or tmp_path / name)
     assert fetch(ModelId("nobody/nothing")) == tmp_path
     assert taken == ["model.safetensors", "tokenizer.json", "config.json"]

@@ -91,12 +91,13 @@ def _download(model: ModelId) -> Path:
     import huggingface_hub as hub
 
     try:
-        info = hub.model_info(model.name, revision=model.revision, files_metadata=True, timeout=HUB_TIMEOUT_SECONDS)
-        sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
-        files = [name for pattern in NEEDED_FILES for name in sizes if fnmatch(name, pattern)]
+        listed = hub.model_info(model.name, revision=model.revision, timeout=HUB_TIMEOUT_SECONDS).siblings or ()
+        files = [file.rfilename for pattern in NEEDED_FILES for file in listed if fnmatch(file.rfilename, pattern)]
         if "config.json" not in files or not files[0].endswith(".safetensors"):
             raise ModelError(f"{model.name} has no config.json with weights in the safetensors format.")
-        print(f"Downloading {model.name} ({sum(sizes[name] for name in files) / 1e6:,.0f} MB), once.", file=sys.stderr)
+        urls = [hub.hf_hub_url(model.name, name, revision=model.revision) for name in files]
+        size = sum(hub.get_hf_file_metadata(url).size or 0 for url in urls)
+        print(f"Downloading {model.name} ({size / 1e6:,.0f} MB), once.", file=sys.stderr)
         paths = [hub.hf_hub_download(model.name, name, revision=model.revision) for name in files]
     except ModelError:
         raise
