@@ -29,6 +29,7 @@ class Retrieval(Strict):
     span: float = 0.3
     sense: float = 0.25
     sentence: float = 0.2
+    frame: float = Field(0.0, description="the cost of each side on which the grammar around the span differs")
 
 
 class Description(Strict):

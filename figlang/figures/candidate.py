@@ -17,6 +17,7 @@ from figlang.prosody.lexicon import pronunciations
 
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])([Aa]n?)(\s+)$")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
+_ASIDE = re.compile(r", (?:like|as) [^,]+$")
 _CLOSED = re.compile(r"""[.!?…][\s"'”’)*_]*$|[^\w\s"'”’)*_,;:]$""")
 
 
@@ -62,6 +63,12 @@ def added_image(place: Place, replacement: str) -> str:
     while words and words[0] in FUNCTION_WORDS - {"a", "an", "the"}:
         words.pop(0)
     return " ".join(words)
+
+
+def close_aside(place: Place, replacement: str) -> str:
+    """A comparison that opens with a comma needs another where the sentence goes on."""
+    is_open = _ASIDE.search(replacement) and not _ASIDE.search(place.span) and re.match(r"\s+\w", place.after)
+    return f"{replacement}," if is_open else replacement
 
 
 def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str]) -> bool:

@@ -17,7 +17,7 @@ from figlang.decoding.search import Constraint, Output, Request, derive_seed
 from figlang.decoding.spelling import Spelling
 from figlang.engine.encoders import Embedder
 from figlang.engine.interface import Floats
-from figlang.figures.candidate import Candidate, added_image
+from figlang.figures.candidate import Candidate, added_image, close_aside
 from figlang.figures.locator import Location, Locator
 from figlang.figures.options import Options
 from figlang.figures.prompts import TAIL_MARK, figure_prompt, idea_choice
@@ -144,7 +144,8 @@ class Figure:
 
     def accept(self, candidate: Candidate, output: Output) -> None:
         replacement, _, tail = Spelling(candidate.place.text).restore(output.text).partition(TAIL_MARK)
-        candidate.replacement, candidate.tail, candidate.fluency = replacement.strip(), tail.strip(), output.fluency
+        candidate.replacement = close_aside(candidate.place, replacement.strip())
+        candidate.tail, candidate.fluency = tail.strip(), output.fluency
         written = candidate.tail or candidate.replacement
         idea = content_lemmas(candidate.image)
         if not idea or len(idea & content_lemmas(written)) < len(idea) / 2:

@@ -75,6 +75,7 @@ class ExampleIndex:
         self._by_lemma: dict[str, list[int]] = defaultdict(list)
         self._by_meaning: dict[int, list[int]] = defaultdict(list)
         self._negated = np.array([bool(NEGATION.search(example.span)) for example in examples])
+        self._frames = np.array([Place(example.text, *example.place).frame for example in examples])
         self._sizes = np.ones(len(examples), dtype=np.float32)
         for number, example in enumerate(examples if weights.words else ()):
             self._sizes[number] = max(len(content_lemmas(example.span)), 1)
@@ -91,6 +92,8 @@ class ExampleIndex:
         )
         if weights.words:
             scores += np.stack([self._word_likeness(place) for place in places])
+        if weights.frame:
+            scores -= weights.frame * np.stack([(self._frames != place.frame).sum(axis=1) for place in places])
         return scores
 
     def _word_likeness(self, place: Place) -> Floats:

@@ -53,8 +53,10 @@ def fit_lora(
     model_id, on_gpu = ModelId(base.name, base.revision), torch.cuda.is_available()
     # T5 overflows in fp16, and bf16 is fast only where the processor has it.
     has_bf16 = torch.cuda.is_bf16_supported() if on_gpu else torch.cpu._is_avx512_bf16_supported()
+    # A single pass cannot overfit, and dropout is slow on a CPU.
+    dropout = 0.05 if settings.passes > 1 else 0.0
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-        fetch(model_id), dtype=torch.bfloat16 if has_bf16 else torch.float32, dropout_rate=0.05
+        fetch(model_id), dtype=torch.bfloat16 if has_bf16 else torch.float32, dropout_rate=dropout
     )
     config = peft.LoraConfig(
         task_type="SEQ_2_SEQ_LM", r=settings.rank, lora_alpha=2 * settings.rank, target_modules=["q", "v"]

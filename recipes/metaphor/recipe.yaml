@@ -7,7 +7,7 @@ base:
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 tag: domain
 forbidden: like
-retrieval: {ideas: 5, words: 0.2, span: 0.25, sense: 0.3, sentence: 0.25}
+retrieval: {ideas: 5, words: 0.2, span: 0.25, sense: 0.3, sentence: 0.25, frame: 0.08}
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.

@@ -6,7 +6,7 @@ base:
   name: google/flan-t5-large
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 marker: like as
-retrieval: {ideas: 5, words: 0.3, span: 0.3, sense: 0.25, sentence: 0.15}
+retrieval: {ideas: 5, words: 0.3, span: 0.3, sense: 0.25, sentence: 0.15, frame: 0.04}
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
