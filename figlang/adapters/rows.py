@@ -46,6 +46,11 @@ class Example:
         return self.image or self.tail or self.replacement
 
     @property
+    def adapts(self) -> bool:
+        """Whether the image had to be reworded to fit this sentence."""
+        return self.image not in self.replacement
+
+    @property
     def result(self) -> str:
         start, end = self.place
         return f"{self.text[:start]}{self.replacement}{self.text[end:]} {self.tail}".strip()

@@ -39,7 +39,8 @@ def _figure(recipe: Recipe) -> Course:
     spec, embedder = recipe.spec, Embedder()
     examples = recipe.rows(Example, spec.data)
     plain = [row.text for row in recipe.rows(Plain, spec.leave_alone)]
-    split = split_by_key([example.key for example in examples], spec.training)
+    adapting = {row for row, example in enumerate(examples) if example.adapts}
+    split = split_by_key([example.key for example in examples], spec.training, adapting)
 
     def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
         write_rows(Example, examples, folder / EXAMPLES_FILE)

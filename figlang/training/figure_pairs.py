@@ -40,7 +40,7 @@ class FigurePairs:
         example, place, count = self._examples[row], self._places[row], self._spec.retrieval.ideas
         likeness = self._index.likeness([place], {part: rows[row : row + 1] for part, rows in self._queries.items()})[0]
         likeness[[row, *self._held_out]] = -np.inf
-        skill, chosen = chance.random(), None
+        skill, chosen = 0 if example.adapts else chance.random(), None
         if skill >= _OWN_WITHHELD:
             likeness[self._keys == self._keys[row]] = -np.inf
         ideas = [
@@ -55,7 +55,7 @@ class FigurePairs:
 
     def _disguise(self, example: Example, chance: random.Random) -> str:
         """The idea as another sentence might have held it: in another tense, person or case."""
-        if example.tail or chance.random() >= _DISGUISED:
+        if example.tail or example.adapts or chance.random() >= _DISGUISED:
             return example.idea
         words = example.idea.split()
         if words[0] != "I":

@@ -1,7 +1,7 @@
 """Prompts and answers to train on, and how rows are held out."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from figlang.core.errors import InputError
@@ -19,8 +19,11 @@ class Split:
     validation: list[int]
 
 
-def split_by_key(keys: Sequence[str], settings: Settings) -> Split:
-    """Rows that share a key stay together, so that validation measures keys that training never saw."""
+def split_by_key(keys: Sequence[str], settings: Settings, favoured: Container[int] = ()) -> Split:
+    """Rows that share a key stay together, so that validation measures keys that training never saw.
+
+    If only some rows are trained on, the favoured ones are taken first.
+    """
     distinct = sorted(set(keys))
     if len(distinct) < 2:
         raise InputError("The data needs rows of at least two different keys: one to train on and one to validate.")
@@ -28,6 +31,7 @@ def split_by_key(keys: Sequence[str], settings: Settings) -> Split:
     held = set(chance.sample(distinct, min(max(1, round(settings.validation * len(distinct))), len(distinct) - 1)))
     train = [number for number, key in enumerate(keys) if key not in held]
     chance.shuffle(train)
+    train.sort(key=lambda number: number not in favoured)
     return Split(train[: settings.most_rows], [number for number, key in enumerate(keys) if key in held])
 
 

@@ -6,5 +6,5 @@ base:
   name: google/flan-t5-large
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 data: [data/*.jsonl]
-data_origin: Written for this project by a language model, row by row, and checked by script for form.
+data_origin: Edits that figlang proposed for model-written sentences, each rated by a language model (model-labelled).
 training: {rank: 8, passes: 2}
