@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from figlang.core.errors import InputError
 from figlang.prosody.lexicon import is_listed, pronunciations, stresses
-from figlang.prosody.meter import advance, fits
+from figlang.prosody.meter import advance, fits, is_smothered
 from figlang.prosody.rhyme import rhyme_key, rhymes
 from figlang.prosody.sounds import sound_alikes, sound_distance
 
@@ -113,3 +113,9 @@ def test_any_text_is_safe_to_ask_about(word, position):
     assert all(set(stresses(sounds)) <= set("012") for sounds in pronunciations(word))
     assert not rhymes(word, word)
     assert sound_distance(word, "stone") == sound_distance("stone", word)
+
+
+def test_a_full_monosyllable_is_smothered_only_off_the_beat_inside_a_line():
+    assert [is_smothered("cold", position, "wsws") for position in range(4)] == [False, False, True, False]
+    assert not is_smothered("the", 2, "wsws")
+    assert not is_smothered("tonight", 2, "wsws")

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from figlang.core.errors import InputError
 from figlang.prosody.lexicon import FIRST_IS_USUAL, Pronunciation, fold, is_listed, pronunciations, stresses, words
+from figlang.text.words import is_function_word
 
 _NEVER_STRONG = {"the", "a", "an", "of"}
 # CMUdict gives these only a reading that many would dispute.
@@ -41,6 +42,12 @@ def fits(text: str, meter: str, trusted: Iterable[str] = ()) -> bool:
             return False
         position = after
     return position == len(meter)
+
+
+def is_smothered(word: str, position: int, meter: str) -> bool:
+    """Whether a full one-syllable word would fall off the beat inside a line. That scans, but it is heard as prose."""
+    off_beat = position > 0 and meter[position] == "w" and advance(word, position, meter) == position + 1
+    return off_beat and not is_function_word(word)
 
 
 def usual_stresses(word: str) -> str | None:

@@ -12,7 +12,7 @@ from figlang.decoding.constraints import NoRepeats, OneOf, has_phrase
 from figlang.decoding.metered import MeteredLine, Slot
 from figlang.decoding.search import Output, Request, decode, derive_seed
 from figlang.decoding.spelling import Spelling
-from figlang.figures.words import lower_words
+from figlang.figures.words import content_words, lower_words
 from figlang.figures.workshop import Workshop
 from figlang.prosody.rhyme import rhyme_key, rhymes
 from figlang.writing.forms import VERSE_FORMS
@@ -25,6 +25,7 @@ _END_WORDS = 5
 _BEAM = 5
 _LAYOUTS = 6
 _END_WORD_WEIGHT = 0.08
+_CONTENT_CREDIT = 0.1
 _LONGEST_OPENING_IMAGE = 6
 _LONGEST_CLOSING_IMAGE = 8
 _SENTENCE_END = re.compile(r"""[.!?]["”’']?\s*$""")
@@ -123,7 +124,9 @@ class PoemWriter:
         return None
 
     def _merit(self, output: Output, keywords: Sequence[str], earlier: Sequence[str]) -> float:
-        return line_merit(output, keywords, earlier) + _END_WORD_WEIGHT * output.prefix_log_probability
+        # The likeliest lines are the emptiest, so full words earn a credit.
+        substance = _CONTENT_CREDIT * len(content_words(output.text))
+        return line_merit(output, keywords, earlier) + substance + _END_WORD_WEIGHT * output.prefix_log_probability
 
     def _layouts(self, number: int, prompt: str, phrases: Sequence[str]) -> list[tuple[Slot, ...]]:
         """Ways to fix the phrases and an end word in the line. The last slot of each ends the line."""

@@ -12,7 +12,7 @@ from figlang.prosody.meter import advance
 from figlang.prosody.rhyme import rhyme_key, rhymes
 from figlang.safety.words import is_blocked_word
 
-_RICH_RHYMES = 4
+_RICH_RHYMES = 8
 _MAY_END_A_LINE = {"me", "you", "be", "do", "there", "all", "too", "then"}
 
 
