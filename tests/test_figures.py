@@ -7,8 +7,9 @@ from figlang.adapters.manifest import Base, Manifest, Retrieval
 from figlang.adapters.rows import Example
 from figlang.decoding.spelling import Spelling
 from figlang.engine.encoders import Embedder
-from figlang.figures.candidate import Candidate, is_sound
+from figlang.figures.candidate import Candidate, close_aside, is_sound
 from figlang.figures.figure import uses_any
+from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import read
 from figlang.figures.prompts import figure_prompt
 from figlang.figures.puns import swap_last
@@ -102,3 +103,17 @@ def test_the_pun_word_takes_the_last_place_of_its_twin():
 def test_avoided_words_are_found_in_any_inflection():
     assert uses_any("two sleeping dogs", ["dog"])
     assert not uses_any("a dogma", ["dog", "the"])
+
+
+@pytest.mark.parametrize(
+    ("text", "opening"),
+    [("My bus is late.", "my"), ("I’m late.", "I’m"), ("Zoë is late.", "Zoë"), ("TV is off.", "TV"), ("A fee.", "a")],
+)
+def test_a_lead_in_keeps_the_first_word(text, opening):
+    examples = [Example("The tap drips.", "Lovely, the", "tap", "The", tail="So restful.")]
+    assert led_into(first_word(text), find_lead_ins(examples)) == [f"Lovely, {opening}"]
+
+
+@pytest.mark.parametrize(("text", "closing"), [("He spent freely and grinned.", ","), ("He spent freely.", "")])
+def test_a_comparison_set_off_by_a_comma_is_closed(text, closing):
+    assert close_aside(place(text, "freely"), "freely, like a sailor") == f"freely, like a sailor{closing}"

@@ -94,6 +94,8 @@ class Rating:
     replacement: str
     rating: Literal[1, 2, 3, 4, 5]
     tail: str = ""
+    likeness: float = 0.0
+    fluency: float = 0.0
 
 
 def read_rows(kind: type[Row], path: Path) -> list[Row]:

@@ -52,16 +52,31 @@ class OneOf:
     """Allows only one of these texts, and then the end, which costs nothing."""
 
     def __init__(self, model: LanguageModel, texts: Iterable[str]) -> None:
-        self._next: dict[Tokens, set[int]] = {}
-        for text in texts:
-            tokens = model.prompt(text)
-            for length, token in enumerate(tokens):
-                self._next.setdefault(tokens[:length], set()).add(token)
+        self._next = _continuations(map(model.prompt, texts))
 
     def adjust(self, written: Tokens, scores: Floats) -> None:
         allow_only(self._next.get(written, ()), scores)
         if END in self._next.get(written, ()):
             scores[END] = 0
+
+
+class OpensWith:
+    """Allows only one of these texts, and then anything."""
+
+    def __init__(self, model: LanguageModel, texts: Iterable[str]) -> None:
+        self._next = _continuations(map(model.tokens, texts))
+
+    def adjust(self, written: Tokens, scores: Floats) -> None:
+        if written in self._next:
+            allow_only(self._next[written], scores)
+
+
+def _continuations(runs: Iterable[Tokens]) -> dict[Tokens, set[int]]:
+    following: dict[Tokens, set[int]] = {}
+    for tokens in runs:
+        for length, token in enumerate(tokens):
+            following.setdefault(tokens[:length], set()).add(token)
+    return following
 
 
 class Required:

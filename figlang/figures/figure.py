@@ -11,13 +11,14 @@ from figlang.adapters.catalog import Adapter
 from figlang.adapters.rows import EXAMPLES_FILE, Example, read_rows
 from figlang.core.edit import Span, overlaps
 from figlang.core.paths import cache_folder
-from figlang.decoding.constraints import Banned, NoRepeats, has_phrase
+from figlang.decoding.constraints import Banned, NoRepeats, OpensWith, has_phrase
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import Constraint, Output, Request, derive_seed
 from figlang.decoding.spelling import Spelling
 from figlang.engine.encoders import Embedder
 from figlang.engine.interface import Floats
 from figlang.figures.candidate import Candidate, added_image, close_aside
+from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import Location, Locator
 from figlang.figures.options import Options
 from figlang.figures.prompts import TAIL_MARK, figure_prompt, idea_choice
@@ -28,6 +29,7 @@ from figlang.figures.words import content_lemmas, lower_words
 _PLACES_WEIGHED = 5
 # A place's promise is its nearest example's likeness, plus this much for each factor of e in the locator's chance.
 _CHANCE_WEIGHT = 0.06
+_LEAST_LEAD_IN_CHANCE = 0.1
 _ADAPTED_ABOVE = 0.7
 _TAG_WEIGHT = 0.6
 _CONTEXT_WEIGHT = 0.25
@@ -42,6 +44,7 @@ class Site:
     place: Place
     chance: float
     likeness: Floats
+    leads_in: bool = False
 
     @property
     def promise(self) -> float:
@@ -70,6 +73,10 @@ class Figure:
         vectors = cached_embeddings(self.embedder, examples, file, cache_folder() / "examples")
         return ExampleIndex(examples, vectors, self.manifest.retrieval)
 
+    @cached_property
+    def lead_ins(self) -> list[str]:
+        return find_lead_ins(self.index.examples)
+
     def sites(self, location: Location, barred: Sequence[Span], options: Options) -> list[Site]:
         """The most promising places that touch no barred span, best first."""
         usable = (entry for entry in location.places if self._is_usable(entry[0], barred, options.focus))
@@ -79,6 +86,11 @@ class Figure:
         places = [place for place, _ in entries]
         likeness = self.index.likeness(places, embed_places(self.embedder, places)) + self.preference(options)
         sites = [Site(place, chance, row) for (place, chance), row in zip(entries, likeness, strict=True)]
+        if self.lead_ins and not options.focus:
+            # A span with no meaning of its own to reverse stands for a lead-in.
+            full = [site for site in sites if content_lemmas(site.place.span)]
+            chance = max(1 - sum(site.chance for site in full), _LEAST_LEAD_IN_CHANCE)
+            sites = [*full, Site(first_word(places[0].text), chance, sites[0].likeness, leads_in=True)]
         return sorted(sites, key=lambda site: -site.promise)
 
     def _is_usable(self, place: Place, barred: Sequence[Span], focus: str | None) -> bool:
@@ -121,6 +133,9 @@ class Figure:
             shown = [(options.image, None, 1.0), *(entry for entry in shown[:-1] if entry[0] != options.image)]
         prompt = figure_prompt(self.name, place, [idea for idea, _, _ in shown], spelling)
         constraints: list[Constraint] = [NoRepeats(), Banned(self.model, options.avoid)]
+        if site.leads_in:
+            openings = (f"{spelling.hide(opening)} {TAIL_MARK}" for opening in led_into(place, self.lead_ins))
+            constraints.append(OpensWith(self.model, openings))
         longest = 28 + len(self.model.tokens(spelling.hide(place.span)))
         attempts = [
             Attempt(

@@ -23,7 +23,9 @@ from figlang.text.protected import protected_spans
 SAME_IMAGE_ABOVE = 0.75
 WORTH_SHOWING = 0.1
 _SECOND_SITE_WITHIN = 0.2
-NOTHING_APT = "No candidate was good enough to suggest. Try another seed, or name the word to work on."
+# An invented image is seldom apt, so it is worth its time only where no example is near.
+_INVENT_BELOW = 0.55
+NOTHING_APT = "No candidate was good enough to suggest. Name the word to work on, or ask for fresh images."
 
 
 class Workshop:
@@ -75,9 +77,8 @@ class Workshop:
         second = next((site for site in sites if _is_rival(site, best)), None)
         if options.fresh:
             return figure.attempts(best, 0, 12 + 2 * extra, options)
-        if second is None:
-            return figure.attempts(best, 9, 2 + 2 * extra, options)
-        return figure.attempts(best, 9, 1 + 2 * extra, options) + figure.attempts(second, 3, 0, options)
+        invented = 2 * extra + 2 * int(best.likeness.max() < _INVENT_BELOW)
+        return figure.attempts(best, 9, invented, options) + (figure.attempts(second, 3, 0, options) if second else [])
 
     def propose(self, attempts: Sequence[Attempt], options: Options) -> list[Candidate]:
         """Decode the attempts, of any figures, in one batch, and keep the well-formed ones."""
@@ -106,7 +107,8 @@ class Workshop:
         )
 
     def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        for candidate, worth in zip(candidates, self.critic.worth([c.critic_prompt for c in candidates]), strict=True):
+        cases = [(candidate.critic_prompt, candidate.likeness, candidate.fluency) for candidate in candidates]
+        for candidate, worth in zip(candidates, self.critic.worth(cases), strict=True):
             candidate.score = worth
         return sorted(candidates, key=lambda candidate: -candidate.score)
 
@@ -127,4 +129,4 @@ class Workshop:
 
 def _is_rival(site: Site, best: Site) -> bool:
     apart = not overlaps((site.place.start, site.place.end), [(best.place.start, best.place.end)])
-    return apart and site.promise > best.promise - _SECOND_SITE_WITHIN
+    return (apart or site.leads_in != best.leads_in) and site.promise > best.promise - _SECOND_SITE_WITHIN

@@ -121,9 +121,6 @@ class Router:
                     pool += [(number, figure.borrow(site, item)) for item in figure.index.nearest(site.likeness, 1)]
         pool = sorted(pool, key=lambda entry: -entry[1].likeness)[: wanted * _TRIES_PER_EDIT]
         self._workshop.rank([candidate for _, candidate in pool])
-        for _, candidate in pool:
-            # A sketch gives the critic little to go on, so the example's nearness counts as much.
-            candidate.score = (candidate.score + candidate.likeness) / 2
         self._place(pool, wanted, wanted / (max(sketches) + 1), 0.0, routing)
         return routing.placed
 

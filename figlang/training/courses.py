@@ -8,10 +8,7 @@ from figlang.adapters.manifest import FIGURE_KINDS
 from figlang.adapters.rows import EXAMPLES_FILE, Example, Plain, Rating, Work, write_rows
 from figlang.decoding.model import LanguageModel
 from figlang.engine.encoders import Embedder
-from figlang.evaluation.statistics import auc
-from figlang.figures.critic import Critic
-from figlang.figures.prompts import critic_prompt
-from figlang.figures.spans import Place
+from figlang.training.critic import fit_blend, rating_prompt
 from figlang.training.figure_pairs import FigurePairs, PunPairs
 from figlang.training.locator import fit_locator
 from figlang.training.pairs import Draw, Split, split_by_key
@@ -66,13 +63,9 @@ def _writing(recipe: Recipe) -> Course:
 
 def _critic(recipe: Recipe) -> Course:
     ratings = recipe.rows(Rating, recipe.spec.data)
-    prompts = [critic_prompt(r.figure, Place(r.text, r.start, r.end), r.replacement, r.tail) for r in ratings]
-    split = split_by_key([row.text[row.start : row.end].lower() for row in ratings], recipe.spec.training)
+    split = split_by_key([row.text for row in ratings], recipe.spec.training)
 
     def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
-        worth = Critic(model, folder).worth([prompts[row] for row in split.validation])
-        floors = {"auc_apt": 3, "auc_keep": 4}
-        labels = {name: [ratings[row].rating >= floor for row in split.validation] for name, floor in floors.items()}
-        return {name: auc(worth, positive) for name, positive in labels.items() if len(set(positive)) == 2}
+        return fit_blend(model, [ratings[row] for row in split.validation], folder)
 
-    return Course(len(ratings), split, lambda row, _: [(prompts[row], str(ratings[row].rating))], finish)
+    return Course(len(ratings), split, lambda row, _: [(rating_prompt(ratings[row]), str(ratings[row].rating))], finish)

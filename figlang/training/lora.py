@@ -72,7 +72,7 @@ def fit_lora(
         warmup_steps=steps // 20,
         train_sampling_strategy="group_by_length",
         eval_strategy="steps",
-        eval_steps=math.ceil(steps / 3),
+        eval_steps=steps // 2 + 1,
         save_steps=math.ceil(steps / _CHECKPOINTS),
         save_total_limit=1,
         logging_steps=max(1, min(steps // 20, 50)),
