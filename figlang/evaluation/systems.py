@@ -11,7 +11,6 @@ from figlang.figures.options import Options
 from figlang.figures.workshop import Workshop
 
 System = Callable[[Workshop, Figure, str, Options], list[Candidate]]
-_FLUENCY_WEIGHT = 0.2
 
 
 def _examples_alone(workshop: Workshop, figure: Figure, text: str, options: Options) -> list[Candidate]:
@@ -27,11 +26,11 @@ def _adapter_alone(workshop: Workshop, figure: Figure, text: str, options: Optio
 
 def _both(workshop: Workshop, figure: Figure, text: str, options: Options) -> list[Candidate]:
     candidates = workshop.propose(workshop.attempts(figure, text, 3, options), options)
-    return sorted(candidates, key=lambda item: -item.likeness - _FLUENCY_WEIGHT * item.fluency)
+    return sorted(candidates, key=lambda item: -item.promise)
 
 
 def _full(workshop: Workshop, figure: Figure, text: str, options: Options) -> list[Candidate]:
-    return workshop.choose(workshop.rank(workshop.propose(workshop.attempts(figure, text, 3, options), options)), 1)
+    return workshop.best(workshop.propose(workshop.attempts(figure, text, 3, options), options), 3)
 
 
 def _fresh(workshop: Workshop, figure: Figure, text: str, options: Options) -> list[Candidate]:

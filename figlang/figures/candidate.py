@@ -17,6 +17,7 @@ from figlang.prosody.lexicon import pronunciations
 
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])([Aa]n?)(\s+)$")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
+_FLUENCY_WEIGHT = 0.3
 _ASIDE = re.compile(r", (?:like|as) [^,]+$")
 _CLOSED = re.compile(r"""[.!?…][\s"'”’)*_]*$|[^\w\s"'”’)*_,;:]$""")
 
@@ -35,6 +36,11 @@ class Candidate:
     fluency: float = 0.0
     score: float = 0.0
     vector: Floats = field(default_factory=lambda: np.zeros(0, np.float32), repr=False, compare=False)
+
+    @property
+    def promise(self) -> float:
+        """A guess at its worth that costs nothing."""
+        return self.likeness + _FLUENCY_WEIGHT * self.fluency
 
     @property
     def critic_prompt(self) -> str:

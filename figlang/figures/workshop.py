@@ -23,6 +23,7 @@ from figlang.text.protected import protected_spans
 SAME_IMAGE_ABOVE = 0.75
 WORTH_SHOWING = 0.1
 _SECOND_SITE_WITHIN = 0.2
+_SPARE_CANDIDATES = 3
 # An invented image is seldom apt, so it is worth its time only where no example is near.
 _INVENT_BELOW = 0.55
 NOTHING_APT = "No candidate was good enough to suggest. Name the word to work on, or ask for fresh images."
@@ -56,7 +57,7 @@ class Workshop:
         attempts = self.attempts(figure, text, count, options)
         if not attempts:
             return Suggestions(text, reason=f"The sentence has no word that {name} could work on.")
-        chosen = self.choose(self.rank(self.propose(attempts, options)), count)
+        chosen = self.best(self.propose(attempts, options), count)
         return Suggestions(text, [candidate.suggestion() for candidate in chosen], None if chosen else NOTHING_APT)
 
     def refusal(self, figure: Figure, text: str) -> str | None:
@@ -105,6 +106,11 @@ class Workshop:
             and (candidate.origin == "generated" or not options.fresh)
             and not uses_any(f"{candidate.replacement} {candidate.tail}", options.avoid)
         )
+
+    def best(self, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
+        """The critic is the slowest step, so it reads only the likeliest few."""
+        likeliest = sorted(candidates, key=lambda candidate: -candidate.promise)[: count + _SPARE_CANDIDATES]
+        return self.choose(self.rank(likeliest), count)
 
     def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         cases = [(candidate.critic_prompt, candidate.likeness, candidate.fluency) for candidate in candidates]

@@ -19,8 +19,8 @@ from figlang.text.checks import sentence_problem
 
 # Sentences are routed a window at a time, so that time and memory grow in step with the text.
 _WINDOW = 40
-_TRIES_PER_EDIT = 5
-_IDEAS_PER_TRY = 4
+_TRIES_PER_EDIT = 4
+_IDEAS_PER_TRY = 3
 _TRIES_A_BATCH = 5
 _HELPS_ABOVE = 0.2
 _HELPS_WEIGHT = 0.1

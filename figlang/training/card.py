@@ -42,7 +42,7 @@ def card_text(spec: RecipeFile, folder: Path) -> str:
         "## Data",
         f"{record.rows:,} rows, of which {record.held_out_rows:,} were held out. {spec.data_origin}",
         "## Training",
-        f"`figlang train` on {record.pairs:,} prompts ({settings.passes} passes, seed {settings.seed}): "
+        f"`figlang train` on {record.pairs:,} prompts (passes: {settings.passes}, seed: {settings.seed}): "
         f"{record.minutes:.0f} minutes on {record.hardware}.",
         "## Scores on the held-out rows",
         "\n".join(

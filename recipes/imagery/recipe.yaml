@@ -11,4 +11,7 @@ retrieval: {ideas: 4, words: 0.15, span: 0.25, sense: 0.2, sentence: 0.4, frame:
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
-training: {rank: 4, passes: 4}
+limits: >-
+  It can put a whole clause where a phrase is needed, most often in long sentences, or add details that the story
+  contradicts.
+training: {rank: 4, passes: 1, most_rows: 1200, batch_size: 16}

@@ -11,4 +11,6 @@ retrieval: {ideas: 5, words: 0.2, span: 0.25, sense: 0.3, sentence: 0.25, frame:
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
-training: {rank: 4, passes: 4}
+limits: >-
+  It can break a verb's grammar ("hammered home me to swim") or shift the meaning. Invented metaphors are seldom apt.
+training: {rank: 4, passes: 1, most_rows: 1500, batch_size: 16}

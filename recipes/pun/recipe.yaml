@@ -11,4 +11,7 @@ retrieval: {ideas: 1, words: 0, span: 0, sense: 0, sentence: 1}
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
-training: {rank: 4, passes: 5}
+limits: >-
+  A good pun is nearly always a shipped example, and some of those turn on well-known word pairs. On a pair that no
+  example has, the sentence seldom supports both meanings.
+training: {rank: 4, passes: 1, most_rows: 1300, batch_size: 16}

@@ -10,4 +10,7 @@ retrieval: {ideas: 5, words: 0.3, span: 0.3, sense: 0.25, sentence: 0.15, frame:
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
-training: {rank: 4, passes: 3}
+limits: >-
+  It mostly reuses a shipped vehicle. Where no example is near the word, it offers the vehicle of a neighbouring
+  property, and the vehicles that it invents are seldom apt.
+training: {rank: 4, passes: 1, most_rows: 1200, batch_size: 16}

@@ -7,4 +7,6 @@ base:
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 data: [data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
-training: {rank: 8, passes: 3, validation: 0.015}
+limits: >-
+  Sentences are grammatical, but the story often lacks a cause, a turn or an ending.
+training: {rank: 8, passes: 1, most_rows: 270, batch_size: 16, validation: 0.015}
