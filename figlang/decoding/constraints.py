@@ -35,6 +35,19 @@ class NoRepeats:
                     scores[history[place + lead]] = -np.inf
 
 
+class RepeatCost:
+    """Makes each piece of a word less likely for every time that it was written."""
+
+    def __init__(self, model: LanguageModel, cost: float) -> None:
+        self._pieces = model.pieces
+        self._cost = cost
+
+    def adjust(self, written: Tokens, scores: Floats) -> None:
+        for token in written:
+            if self._pieces[token][-2:].isalpha():
+                scores[token] -= self._cost
+
+
 class Banned:
     """Forbids the last token of each word or phrase."""
 

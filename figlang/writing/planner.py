@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from figlang.decoding.constraints import NoRepeats, allow_only, has_phrase
+from figlang.decoding.constraints import NoRepeats, RepeatCost, allow_only, has_phrase
 from figlang.decoding.model import END, LanguageModel, Tokens
 from figlang.decoding.search import Constraint, Request, decode, derive_seed
 from figlang.decoding.spelling import Spelling
@@ -15,6 +15,7 @@ from figlang.writing.plan import Line, keyword_problem
 from figlang.writing.prompts import FLASHBACK, LINE_MARK, planner_prompt
 
 _DRAWS = 8
+_REPEAT_COST = 2.5
 _LINE_TOKENS = 16
 _KEYWORDS_A_LINE = 3
 
@@ -46,7 +47,7 @@ def plan_lines(
         spelling.hide(title), is_verse, count, [spelling.hide(word) for word in required], spelling.hide(opening)
     )
     folder = workshop.catalog.of_kind("planner").folder
-    constraints: list[Constraint] = [NoRepeats(3), _LineCount(model, count)]
+    constraints: list[Constraint] = [NoRepeats(3), RepeatCost(model, _REPEAT_COST), _LineCount(model, count)]
     requests = [
         Request(prompt, folder, "", constraints, 1, 0.8, 30, count * (_LINE_TOKENS + 2), derive_seed(seed, draw))
         for draw in range(_DRAWS)
