@@ -13,7 +13,7 @@ from figlang.engine.interface import Floats
 from figlang.figures.prompts import critic_prompt
 from figlang.figures.spans import Place
 from figlang.figures.words import FUNCTION_WORDS, content_lemmas, content_words, lemma, lower_words
-from figlang.prosody.lexicon import pronunciations
+from figlang.prosody.sounds import opens_with_vowel
 
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])([Aa]n?)(\s+)$")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
@@ -51,7 +51,7 @@ class Candidate:
         start, end = place.start, place.end
         replacement = _rewrap(place.span, _match_case(place, self.replacement))
         if article := _ARTICLE_BEFORE.search(place.before):
-            fitting = article[1][0] + ("n" if _opens_with_vowel(replacement) else "")
+            fitting = article[1][0] + ("n" if opens_with_vowel(replacement) else "")
             if fitting != article[1]:
                 start, replacement = article.start(), f"{fitting}{article[2]}{replacement}"
         if self.tail:
@@ -112,9 +112,3 @@ def _rewrap(span: str, replacement: str) -> str:
             place = min(spaces, key=lambda space: abs(space - line_break.start()))
             replacement = replacement[:place] + line_break[0] + replacement[place + 1 :]
     return replacement
-
-
-def _opens_with_vowel(text: str) -> bool:
-    word = re.split(r"[\s,-]", text)[0]
-    sounds = pronunciations(word)
-    return sounds[0][0][-1].isdigit() if sounds else word[:1].lower() in tuple("aeiou")

@@ -1,6 +1,7 @@
-"""How alike two words sound, for puns."""
+"""How words sound: how alike two are, for puns, and which article one takes."""
 
 import math
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -66,3 +67,9 @@ def _edit_distance(a: Pronunciation, b: Pronunciation) -> float:
         for index, y in enumerate(b):
             row.append(min(above[index] + _swap_cost(x, y), above[index + 1] + 1, row[index] + 1))
     return round(row[-1], 2)
+
+
+def opens_with_vowel(text: str) -> bool:
+    word = re.split(r"[\s,-]", text)[0]
+    sounds = pronunciations(word)
+    return sounds[0][0][-1].isdigit() if sounds else word[:1].lower() in tuple("aeiou")

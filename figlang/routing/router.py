@@ -12,8 +12,9 @@ from figlang.adapters.rows import Example
 from figlang.core.edit import Span, overlaps
 from figlang.figures.candidate import Candidate
 from figlang.figures.figure import Figure, Site
-from figlang.figures.locator import read
+from figlang.figures.locator import Location, read
 from figlang.figures.options import Options
+from figlang.figures.words import lower_words
 from figlang.figures.workshop import Workshop
 from figlang.text.checks import sentence_problem
 
@@ -24,7 +25,8 @@ _IDEAS_PER_TRY = 3
 _TRIES_A_BATCH = 5
 _HELPS_ABOVE = 0.2
 _HELPS_WEIGHT = 0.1
-_ALREADY_ABOVE = 0.95
+_ALREADY_ABOVE = 0.99
+_ALREADY_WITH_MARKER_ABOVE = 0.3
 WORTH_PLACING = 0.45
 _REPEAT_COST = 0.05
 _SPACED_UP_TO = 0.35
@@ -142,7 +144,7 @@ class Router:
         readings = read(self._workshop.model, [passage.text for _, passage in usable]) if usable else []
         for (number, passage), reading in zip(usable, readings, strict=True):
             locations = [(figure, figure.locator.locate(reading)) for figure in figures]
-            if any(location.already > _ALREADY_ABOVE for _, location in locations):
+            if any(_holds_already(passage.text, figure, location) for figure, location in locations):
                 routing.figurative.add(number)
                 continue
             for figure, location in locations:
@@ -187,6 +189,13 @@ class Router:
             if self._workshop.choose([best], 1, floor, list(routing.placed.values())):
                 routing.placed[number] = best
                 taken.append(best.figure)
+
+
+def _holds_already(text: str, figure: Figure, location: Location) -> bool:
+    """A locator takes much rich prose for a figure, so without the figure's marker word it has to be sure."""
+    if marker := figure.manifest.marker:
+        return location.already > _ALREADY_WITH_MARKER_ABOVE and not set(marker.split()).isdisjoint(lower_words(text))
+    return location.already > _ALREADY_ABOVE
 
 
 def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

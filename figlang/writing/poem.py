@@ -15,6 +15,7 @@ from figlang.decoding.spelling import Spelling
 from figlang.figures.words import content_words, lower_words
 from figlang.figures.workshop import Workshop
 from figlang.prosody.rhyme import rhyme_key, rhymes
+from figlang.prosody.sounds import opens_with_vowel
 from figlang.writing.forms import VERSE_FORMS
 from figlang.writing.plan import Plan
 from figlang.writing.prompts import verse_opening, verse_prompt
@@ -118,8 +119,8 @@ class PoemWriter:
             text = self._spelling.restore(output.text)
             # A comparison can run over the line's end, so the guard reads the line before as well.
             before = " ".join([own_words, *earlier[-1:]])
-            is_new = tuple(lower_words(text)) not in self.words.known_lines
-            if is_new and self.workshop.guard.objections([(before, " ".join([*earlier[-1:], text]))]) == [None]:
+            is_fit = tuple(lower_words(text)) not in self.words.known_lines and _articles_agree(text)
+            if is_fit and self.workshop.guard.objections([(before, " ".join([*earlier[-1:], text]))]) == [None]:
                 return text
         return None
 
@@ -159,6 +160,11 @@ class PoemWriter:
         constraint = OneOf(model, map(verse_opening, choices))
         request = Request(prompt, self._folder, "", [constraint], 2 * _END_WORDS, 0.3, seed=seed)
         return [last_word(output.text) for output in decode(model, [request])[0][:_END_WORDS]]
+
+
+def _articles_agree(text: str) -> bool:
+    pairs = pairwise(lower_words(text))
+    return all((article == "an") == opens_with_vowel(word) for article, word in pairs if article in ("a", "an"))
 
 
 def _arrangements(choices: Sequence[Sequence[Slot]]) -> Iterator[tuple[Slot, ...]]:
