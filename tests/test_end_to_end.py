@@ -136,3 +136,10 @@ def test_eval_hides_the_files_own_examples_and_scores_a_copy_beside_them(zoo):
     assert systems["examples"]["scores"]["reused"]["mean"] == 1
     kept = systems["full"]["scores"]["meaning_kept"]
     assert 0 < kept["low"] <= kept["mean"] <= kept["high"] < 1
+
+
+def test_a_simile_keeps_the_word_that_it_pictures(zoo):
+    assert [name for name in SENTENCES if zoo.workshop.figure(name).keeps_span] == ["simile"]
+    found = zoo.rewrite("He fell down unconscious.", "simile", focus="unconscious", n=10, seed=1)
+    assert found
+    assert all("unconscious" in item.text for item in found)

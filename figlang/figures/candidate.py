@@ -77,6 +77,10 @@ def close_aside(place: Place, replacement: str) -> str:
     return f"{replacement}," if is_open else replacement
 
 
+def keeps_words(span: str, replacement: str) -> bool:
+    return content_lemmas(span) <= content_lemmas(replacement)
+
+
 def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str]) -> bool:
     """Checks that need no model: the edit adds something, is of its figure's form, and loses no name or number."""
     place, written = candidate.place, f"{candidate.replacement} {candidate.tail}"

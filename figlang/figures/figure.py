@@ -17,7 +17,7 @@ from figlang.decoding.search import Constraint, Output, Request, derive_seed
 from figlang.decoding.spelling import Spelling
 from figlang.engine.encoders import Embedder
 from figlang.engine.interface import Floats
-from figlang.figures.candidate import Candidate, added_image, close_aside
+from figlang.figures.candidate import Candidate, added_image, close_aside, keeps_words
 from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import Location, Locator
 from figlang.figures.options import Options
@@ -30,6 +30,7 @@ _PLACES_WEIGHED = 5
 # A place's promise is its nearest example's likeness, plus this much for each factor of e in the locator's chance.
 _CHANCE_WEIGHT = 0.06
 _LEAST_LEAD_IN_CHANCE = 0.1
+_HABIT_SAMPLE = 200
 _ADAPTED_ABOVE = 0.7
 _TAG_WEIGHT = 0.6
 _CONTEXT_WEIGHT = 0.25
@@ -76,6 +77,12 @@ class Figure:
     @cached_property
     def lead_ins(self) -> list[str]:
         return find_lead_ins(self.index.examples)
+
+    @cached_property
+    def keeps_span(self) -> bool:
+        """Whether the figure adds to the words that it works on, as a simile does, and does not replace them."""
+        sample = self.index.examples[:: len(self.index.examples) // _HABIT_SAMPLE + 1]
+        return bool(np.mean([keeps_words(item.span, item.replacement) for item in sample if item.span] or [0]) > 0.9)
 
     def sites(self, location: Location, barred: Sequence[Span], options: Options) -> list[Site]:
         """The most promising places that touch no barred span, best first."""
@@ -130,7 +137,9 @@ class Figure:
             for number in numbers
         ]
         if options.image:
-            shown = [(options.image, None, 1.0), *(entry for entry in shown[:-1] if entry[0] != options.image)]
+            known = site.likeness[[example.idea == options.image for example in self.index.examples]]
+            offered = options.image, None, float(known.max()) if len(known) else 1.0
+            shown = [offered, *(entry for entry in shown[:-1] if entry[0] != options.image)]
         prompt = figure_prompt(self.name, place, [idea for idea, _, _ in shown], spelling)
         constraints: list[Constraint] = [NoRepeats(), Banned(self.model, options.avoid)]
         if site.leads_in:

@@ -9,7 +9,7 @@ from figlang.decoding.constraints import has_phrase
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import decode
 from figlang.engine.encoders import Embedder
-from figlang.figures.candidate import Candidate, is_sound
+from figlang.figures.candidate import Candidate, is_sound, keeps_words
 from figlang.figures.critic import Critic
 from figlang.figures.figure import Attempt, Figure, Site, uses_any
 from figlang.figures.locator import read
@@ -98,11 +98,13 @@ class Workshop:
         return [candidate for candidate in candidates if self._is_wanted(candidate, options)]
 
     def _is_wanted(self, candidate: Candidate, options: Options) -> bool:
-        place, manifest = candidate.place, self.figure(candidate.figure).manifest
+        figure = self.figure(candidate.figure)
+        place, manifest = candidate.place, figure.manifest
         inside = [span for span in protected_spans(place.text) if overlaps(span, [(place.start, place.end)])]
         must_keep = [] if manifest.wordplay else [place.text[start:end] for start, end in inside]
         return (
             is_sound(candidate, manifest, must_keep)
+            and (not figure.keeps_span or keeps_words(place.span, candidate.replacement))
             and (candidate.origin == "generated" or not options.fresh)
             and not uses_any(f"{candidate.replacement} {candidate.tail}", options.avoid)
         )

@@ -18,7 +18,7 @@ from figlang.writing.prompts import story_prompt
 _DRAWS = 7
 _ROUNDS = 3
 _WORTH_WRITING = 0.25
-_PLANNED_IMAGE_CREDIT = 0.2
+_PLANNED_IMAGE_CREDIT = 0.05
 
 
 def line_merit(output: Output, keywords: Sequence[str], earlier: Sequence[str]) -> float:
@@ -76,7 +76,7 @@ def _has_all(text: str, phrases: Sequence[str]) -> bool:
 
 
 def _add_figure(workshop: Workshop, line: Line, used: list[Candidate], seed: int) -> None:
-    """Work the planned image into the sentence, or a clearly better one. A line that takes none reports none."""
+    """Work the planned image into the sentence, or a better one. A line that takes none reports none."""
     assert line.figure and line.text
     figure, options = workshop.figure(line.figure), Options(seed=seed, image=line.image)
     attempts = [] if workshop.refusal(figure, line.text) else workshop.attempts(figure, line.text, 1, options)
