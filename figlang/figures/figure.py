@@ -82,7 +82,9 @@ class Figure:
     def keeps_span(self) -> bool:
         """Whether the figure adds to the words that it works on, as a simile does, and does not replace them."""
         sample = self.index.examples[:: len(self.index.examples) // _HABIT_SAMPLE + 1]
-        return bool(np.mean([keeps_words(item.span, item.replacement) for item in sample if item.span] or [0]) > 0.9)
+        return bool(
+            np.mean([keeps_words(item.span, item.replacement) for item in sample if item.span] or [False]) > 0.9
+        )
 
     def sites(self, location: Location, barred: Sequence[Span], options: Options) -> list[Site]:
         """The most promising places that touch no barred span, best first."""
