@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,18 +15,10 @@ from tiny import tiny_lora, tiny_t5
 from transformers import T5ForConditionalGeneration
 
 from figlang.core.errors import InputError, ModelError
-from figlang.engine import cuda_backend
 from figlang.engine.load import load_engine
 from figlang.engine.models import ModelId
 
-TOLERANCE = {"torch": 1e-4, "buffered": 1e-4, "onnx": 0.08}
-
-
-class Uncaptured(cuda_backend.CudaEngine):
-    """The CUDA back end's padding and buffers, on the CPU."""
-
-    def _capture(self, inputs):
-        return lambda: self.model.step(*inputs)
+TOLERANCE = {"torch": 1e-4, "onnx": 0.08}
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +53,7 @@ def backend(request):
 
 @pytest.fixture(scope="module")
 def engine(base, backend):
-    return Uncaptured(Path(base.name), "cpu", torch.float32) if backend == "buffered" else load_engine(base, backend)
+    return load_engine(base, backend)
 
 
 @torch.no_grad()

@@ -18,11 +18,10 @@ def load_engine(model: ModelId = BASE, backend: str = "auto") -> Engine:
 
     import torch
 
-    from figlang.engine.cuda_backend import CudaEngine
     from figlang.engine.torch_backend import TorchEngine
 
     if backend == "torch":
         return TorchEngine(fetch(model))
     if not getattr(torch, backend).is_available():
         raise ModelError(f"torch finds no {backend} device on this machine. Use the back end auto, onnx or torch.")
-    return CudaEngine(fetch(model)) if backend == "cuda" else TorchEngine(fetch(model), backend)
+    return TorchEngine(fetch(model), backend, torch.bfloat16 if backend == "cuda" else torch.float32)

@@ -54,7 +54,9 @@ class TorchEngine:
         state.past = torch.nn.functional.pad(state.past, (0, 0, 0, 1))
         length = state.past.shape[3]
         bias = self._floats(position_bias(self.model.decoder_positions, np.array([length - 1]), length))
-        return self._run_step(state, torch.tensor(tokens.tolist(), device=self.device), bias)
+        rows, fed = state.owners, torch.tensor(tokens.tolist(), device=self.device)
+        cross, down, up = (by_prompt.index_select(1, rows) for by_prompt in (state.cross, state.down, state.up))
+        return self.model.step(fed, state.past, bias, cross, state.cross_bias[rows], down, up).cpu().numpy()
 
     def reorder(self, state: TorchState, rows: Ints) -> None:
         # Indexed on the host first: a bad index on a GPU would end the whole process.
@@ -68,11 +70,6 @@ class TorchEngine:
             return [vectors[: len(prompt)] for vectors, prompt in zip(encoded, batch, strict=True)]
 
         return map_by_length(run, prompts, FEATURE_BATCH_TOKENS)
-
-    def _run_step(self, state: TorchState, tokens: Tensor, bias: Tensor) -> Floats:
-        rows = state.owners
-        cross, down, up = (by_prompt.index_select(1, rows) for by_prompt in (state.cross, state.down, state.up))
-        return self.model.step(tokens, state.past, bias, cross, state.cross_bias[rows], down, up).cpu().numpy()
 
     def _run_encoder(self, prompts: Sequence[Sequence[int]], loras: RowLoras) -> tuple[Tensor, Tensor]:
         lengths = [len(prompt) for prompt in prompts]
