@@ -70,6 +70,11 @@ def is_listed(word: str) -> bool:
     return bool(_listed(fold(word)))
 
 
+def listed_words() -> Iterator[str]:
+    """CMUdict's words in order, once for each pronunciation."""
+    return (entry.partition(" ")[0] for entry in _entries() if entry)
+
+
 @lru_cache(maxsize=1 << 16)
 def pronunciations(word: str) -> tuple[Pronunciation, ...]:
     """ARPAbet pronunciations in CMUdict's order; empty if the word is unknown."""
