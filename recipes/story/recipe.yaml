@@ -9,4 +9,5 @@ data: [data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
 limits: >-
   Sentences are grammatical, but the story often lacks a cause, a turn or an ending.
-training: {rank: 8, passes: 1, most_rows: 270, batch_size: 16, validation: 0.015}
+commonsense: [commonsense.jsonl]
+training: {rank: 8, passes: 1, batch_size: 16, validation: 0.015}
