@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from figlang.core.decoding import Decoding
 from figlang.core.edit import Edit, Suggestion, Suggestions
 from figlang.core.errors import FiglangError, InputError, ModelError
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from figlang.writing.plan import Plan
     from figlang.zoo import Zoo
 
-__all__ = ["Edit", "FiglangError", "InputError", "ModelError", "Plan", "Suggestion", "Suggestions", "Zoo"]
+__all__ = ["Decoding", "Edit", "FiglangError", "InputError", "ModelError", "Plan", "Suggestion", "Suggestions", "Zoo"]
 _ON_DEMAND = {"Zoo": "figlang.zoo", "Plan": "figlang.writing.plan"}
 
 

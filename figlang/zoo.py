@@ -9,6 +9,7 @@ from typing import Any
 from figlang.adapters.catalog import Catalog, user_adapters
 from figlang.adapters.manifest import Base
 from figlang.core import limits
+from figlang.core.decoding import Decoding
 from figlang.core.edit import Edit, Suggestions
 from figlang.core.errors import InputError, unknown_choice
 from figlang.core.paths import BUNDLED
@@ -19,14 +20,19 @@ from figlang.engine.models import BASE, ModelId, load_tokenizer
 from figlang.figures.options import Options
 from figlang.figures.pun_requests import Puns, make_puns
 from figlang.figures.workshop import Workshop
+from figlang.prosody.scanned import Scan
+from figlang.prosody.scansion import scan
 from figlang.routing.embellish import Embellished, another_edit, embellish
 from figlang.routing.router import Router
 from figlang.safety.guard import Guard
 from figlang.text.checks import sentence_problem, title_problem
 from figlang.text.documents import Draft, TextDraft
 from figlang.writing.author import Author
-from figlang.writing.forms import STORY, VERSE_FORMS, check_form
+from figlang.writing.blank_plans import blank_poem, blank_story
+from figlang.writing.fill import Filler, Fillings, gap_pieces
+from figlang.writing.forms import STORY, check_form
 from figlang.writing.plan import Plan, Written, keyword_problem
+from figlang.writing.story_files import plan_of, read_work, work_of
 
 Words = str | Sequence[str]
 
@@ -151,9 +157,10 @@ class Zoo:
         avoid: Words = (),
     ) -> Edit | None:
         """An edit in place of the last of `shown`, with an image that none of them has."""
-        sentences = (TextDraft(draft) if isinstance(draft, str) else draft).sentences()
+        draft = TextDraft(draft) if isinstance(draft, str) else draft
+        sentences, names = list(draft.sentences()), self._figure_names(figures, 0)
         options = Options(_seed(seed), fresh=fresh, avoid=_words(avoid))
-        return another_edit(self._parts()[1], sentences, shown, self._figure_names(figures, 0), dialogue, options)
+        return another_edit(self._parts()[1], draft.text, sentences, shown, names, dialogue, options)
 
     def plan(
         self,
@@ -163,6 +170,13 @@ class Zoo:
         sentences: int | None = None,
         keywords: Words = (),
         opening: str | None = None,
+        genre: str | None = None,
+        flashback: bool = False,
+        scheme: str | None = None,
+        meter: str | None = None,
+        draft: str | None = None,
+        zero_shot: bool = False,
+        decoding: Decoding | str = "top-p",
         figures: Words | None = None,
         density: float = 0.25,
         seed: int | None = None,
@@ -172,28 +186,76 @@ class Zoo:
         for problem in (title_problem(title), *map(keyword_problem, required)):
             _refuse(problem)
         _refuse(None if opening is None else sentence_problem(opening))
-        if check_form(form) == STORY:
-            count = _check_range("sentences", 5 if sentences is None else sentences, 2, limits.STORY_SENTENCES)
+        if form.lower() == STORY and not (scheme or meter):
+            _refuse("Only a poem can be finished from a draft, or written zero-shot." if draft or zero_shot else None)
+            plan = blank_story(title, sentences, opening, genre, flashback)
         else:
-            count = len(VERSE_FORMS[form].scheme)
-            _refuse(None if sentences is None else f"A {form} has {count} lines. Only a story takes sentences.")
-        return self._parts()[2].plan(title, form, count, required, opening or "", names, density, _seed(seed))
+            is_storylike = genre or flashback or sentences is not None
+            _refuse("Only a story takes sentences, a genre or a flashback." if is_storylike else None)
+            _refuse("Give an opening or a draft, not both." if opening and draft else None)
+            plan = blank_poem(title, form, scheme, meter, draft or " ".join((opening or "").split()), zero_shot)
+        self._parts()[2].plan(plan, required, names, density, _decoding(decoding), _seed(seed))
+        return plan
 
-    def write(self, plan: Plan, *, seed: int | None = None) -> Written:
+    def plan_from(self, story: str | Path, title: str | None = None) -> Plan:
+        """The plan of a story that is already written: its text, or the Path of its file. No model is loaded."""
+        return plan_of(read_work(story, title) if isinstance(story, Path) else work_of(TextDraft(story), title))
+
+    def write(self, plan: Plan, *, decoding: Decoding | str = "top-p", seed: int | None = None) -> Written:
         """Write every line that is not locked. The plan that was passed stays as it is."""
         plan = plan.checked()
         self._figure_names([line.figure for line in plan.lines if line.figure and not line.locked], 0)
-        return self._parts()[2].write(plan, _seed(seed))
+        return self._parts()[2].write(plan, _decoding(decoding), _seed(seed))
 
-    def story(self, title: str, *, seed: int | None = None, **options: Any) -> Written:
+    def story(
+        self, title: str, *, decoding: Decoding | str = "top-p", seed: int | None = None, **options: Any
+    ) -> Written:
         """`plan`, with its options, then `write`."""
-        return self.write(self.plan(title, STORY, seed=seed, **options), seed=seed)
+        return self.write(
+            self.plan(title, STORY, decoding=decoding, seed=seed, **options), decoding=decoding, seed=seed
+        )
 
     def poem(self, title: str, form: str = "sonnet", *, seed: int | None = None, **options: Any) -> Written:
         """`plan`, with its options, then `write`."""
-        if form not in VERSE_FORMS:
-            raise unknown_choice("form", form, VERSE_FORMS)
+        if form.lower() == STORY:
+            check_form(form, ())
         return self.write(self.plan(title, form, seed=seed, **options), seed=seed)
+
+    def versions(self, plan: Plan, line: int, n: int = 3, *, seed: int | None = None) -> list[str]:
+        """Other versions of one line of a written poem, best first. Lines are counted from 1."""
+        plan = plan.checked()
+        _check_range("n", n, 1, limits.SUGGESTIONS)
+        _check_range("line", line, 1, len(plan.lines))
+        _refuse("Only a poem's line has versions. In a story, lock the others." if plan.form == STORY else None)
+        unwritten = [str(number) for number, other in enumerate(plan.lines, 1) if not other.text and number != line]
+        _refuse(f"Write the poem first. These lines have no text: {', '.join(unwritten)}." if unwritten else None)
+        return self._parts()[2].versions(plan, line - 1, n, _seed(seed))
+
+    def scan(self, poem: str, meter: str | None = None) -> Scan:
+        """The stresses, feet, meter and rhymes of any poem. No model is loaded."""
+        return scan(poem, meter)
+
+    def fill(
+        self,
+        text: str | None = None,
+        n: int = 3,
+        *,
+        keywords: Words = (),
+        words: int | None = None,
+        figure: str | None = None,
+        decoding: Decoding | str = "beam",
+        seed: int | None = None,
+    ) -> Fillings:
+        """Fill each `___` of the text or, given `keywords` in its place, grow a sentence around them in order."""
+        _check_range("n", n, 1, limits.SUGGESTIONS)
+        _check_range("words", 1 if words is None else words, 1, limits.GAP_WORDS)
+        pieces = gap_pieces(text, _words(keywords))
+        _refuse("words and figure are for blanks, not for keywords." if text is None and (words or figure) else None)
+        if figure and self.catalog.figure(figure).manifest.kind != "replace":
+            able = [name for name, item in self.catalog.figures.items() if item.manifest.kind == "replace"]
+            raise InputError(f"The figure {figure} cannot fill a blank. These can: {', '.join(able)}.")
+        filler = Filler(self.workshop, pieces, text is None, _decoding(decoding), _seed(seed))
+        return filler.fill(n, words, self.workshop.figure(figure) if figure else None)
 
     def _figure_names(self, figures: Words | None, density: float) -> list[str] | None:
         _check_range("density", density, 0, 1)
@@ -208,6 +270,10 @@ def _refuse(problem: str | None) -> None:
 def _check_range(name: str, value: Any, least: float, most: float) -> Any:
     _refuse(None if least <= value <= most else f"{name} must be from {least} to {most}, not {value}.")
     return value
+
+
+def _decoding(choice: Decoding | str) -> Decoding:
+    return Decoding(choice) if isinstance(choice, str) else choice
 
 
 def _seed(seed: int | None) -> int:

@@ -1,12 +1,17 @@
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from figlang.decoding.constraints import Banned, NoRepeats, OneOf, Required, has_phrase
+from figlang import Decoding, InputError
+from figlang.decoding.choices import requests_for
+from figlang.decoding.constraints import Banned, NoRepeats, OneOf, Phrase, Required, has_phrase
 from figlang.decoding.metered import MeteredLine, MeteredWords
 from figlang.decoding.model import END, UNKNOWN
+from figlang.decoding.passage import Part, Passage
 from figlang.decoding.search import Request, decode
 from figlang.decoding.spelling import Spelling, plain
+from figlang.figures.inflections import has_keyword, keyword_forms
 from figlang.prosody.meter import fits
 from figlang.writing.verse_words import slots
 
@@ -115,3 +120,66 @@ def test_unspellable_words_come_back():
 def test_users_text_never_becomes_a_control_token_or_a_prompt_mark(tiny_model, text):
     assert not set("[]|\n") & set(plain(text))
     assert all(UNKNOWN <= token < 32000 for token in tiny_model.tokens(plain(text)))
+
+
+class Stops:
+    """Makes a random model end each sentence as soon as it may."""
+
+    def __init__(self, model):
+        self.stop = model.tokens("end.")[-1]
+
+    def adjust(self, written, scores):
+        scores[self.stop] += 1000 * (len(written) > 2)
+
+
+@SEEDED
+@given(st.integers(0, 10**6), st.lists(st.sampled_from(["run", "night bus", "Oyelaran"]), max_size=2, unique=True))
+def test_a_passage_has_exactly_its_parts_each_under_its_own_constraints(tiny_model, seed, keywords):
+    fixed = "Mr. Bo left. He waved!"
+    required = Required(tiny_model, [keyword_forms(word) for word in keywords], patience=4)
+    parts = [
+        Part("|", [OneOf(tiny_model, [fixed])], 20, is_given=True),
+        Part("#", [required, Stops(tiny_model)], 30),
+        Part("=", [Stops(tiny_model)], 30),
+    ]
+    passage = Passage(tiny_model, "|#=", parts)
+    request = Request("go", None, "", [passage], temperature=1, max_tokens=passage.most_tokens, seed=seed)
+    outputs = [
+        output for found in decode(tiny_model, requests_for(Decoding(), tiny_model, request, 4)) for output in found
+    ]
+    assert outputs
+    for output in outputs:
+        first, second, third = passage.sentences(output.text)
+        assert first == fixed
+        assert all(has_keyword(second, word) for word in keywords)
+        assert third.rstrip('"')[-1] in ".!?"
+
+
+@SEEDED
+@given(st.integers(0, 10**6), st.integers(1, 4))
+def test_a_phrase_has_exactly_the_words_asked_for(tiny_model, seed, words):
+    constraints = [Phrase(tiny_model, words, may_be_empty=False), EndsAfter(1)]
+    ((output,),) = decode(tiny_model, [Request("go", None, "", constraints, temperature=1, max_tokens=60, seed=seed)])
+    assert len(output.text.split()) == words
+    assert not set(".!?") & set(output.text)
+
+
+def test_each_way_of_decoding_is_a_setting_of_the_one_loop(tiny_model):
+    def texts(**choice):
+        request = Request("a colour", None, constraints=[OneOf(tiny_model, COLOURS)], seed=1)
+        requests = requests_for(Decoding(**choice), tiny_model, request, 24)
+        return {output.text for found in decode(tiny_model, requests) for output in found}
+
+    greedy = texts(method="greedy")
+    assert len(greedy) == 1
+    assert texts(method="beam") == set(COLOURS)
+    assert texts(method="top-k", top_k=1) == texts(top_p=0.05) == greedy
+    assert len(texts(top_p=1, temperature=2)) > 1
+    with pytest.raises(InputError, match="top_p must be from"):
+        Decoding(top_p=2)
+
+
+def test_a_phrase_with_marks_in_it_comes_back_whole():
+    spelling = Spelling("C++ at dawn", whole=["C++"])
+    assert spelling.hide("C++ at dawn") == "Robin at dawn"
+    assert spelling.restore("She learned Robin.") == "She learned C++."

@@ -71,6 +71,19 @@ def test_negation_is_noticed(text, negated):
     assert place(text, "heavy").is_negated is negated
 
 
+@pytest.mark.parametrize(
+    ("text", "graded"),
+    [("It was so cold that we left.", True), ("It was too cold.", True), ("Cold enough.", True), ("So cold!", False)],
+)
+def test_a_word_that_is_measured_against_something_is_noticed(text, graded):
+    assert place(text.lower(), "cold").is_graded is graded
+
+
+def test_a_span_may_not_part_a_possessive_from_its_noun():
+    assert place("He lost his temper.", "lost his").dangles
+    assert not place("He taught her to swim.", "taught her").dangles
+
+
 def test_retrieval_tells_a_word_from_its_opposite():
     keys = ["alike", "distinct", "heavy", "light", "hot", "cold"]
     examples = [Example(f"They were {key}.", f"as {key} as thing {key}", key, key, 10, key) for key in keys]

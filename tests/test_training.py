@@ -1,3 +1,4 @@
+import gzip
 import json
 from pathlib import Path
 
@@ -30,10 +31,16 @@ LEAST_ROWS = {
 def small_recipe(folder, base, source, **changes):
     """A shipped recipe, cut down to a few rows and the tiny base."""
     shipped = Recipe.load(RECIPES / source / "recipe.yaml")
-    rows = shipped.files(shipped.spec.data)[0].read_text(encoding="utf-8").splitlines()
+    first = shipped.files(shipped.spec.data)[0]
+    rows = (gzip.decompress(first.read_bytes()) if first.suffix == ".gz" else first.read_bytes()).decode().splitlines()
     (folder / "rows.jsonl").write_text("\n".join(rows[:: len(rows) // 24]), encoding="utf-8")
     (folder / "plain.jsonl").write_text("\n".join(json.dumps({"text": f"See page {n}."}) for n in range(12)))
-    spec = shipped.spec.model_dump() | {"base": {"name": base.name}, "data": ["rows.jsonl"]}
+    spec = shipped.spec.model_dump() | {
+        "base": {"name": base.name},
+        "data": ["rows.jsonl"],
+        "commonsense": [],
+        "ratings": [],
+    }
     spec |= {"leave_alone": ["plain.jsonl"], "training": {"passes": 1, "batch_size": 4, "validation": 0.2}} | changes
     (folder / "recipe.yaml").write_text(yaml.safe_dump(spec))
     return Recipe.load(folder / "recipe.yaml")

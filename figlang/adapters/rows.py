@@ -1,5 +1,6 @@
 """The rows that recipes train on and that adapter folders keep as examples."""
 
+import gzip
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,14 +12,18 @@ from figlang.core.edit import Span
 from figlang.core.errors import InputError
 from figlang.core.validation import describe
 
-EXAMPLES_FILE = "examples.jsonl"
+EXAMPLES_FILE, COMMONSENSE_FILE = "examples.jsonl", "commonsense.jsonl"
 Time = Literal["after", "before", "vague"]
+Grade = Literal[1, 2, 3, 4, 5]
 Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
 class Example:
-    """One use of a figure. With no span, the replacement stands for the whole text."""
+    """One use of a figure. With no span, the replacement stands for the whole text.
+
+    `grade` is the rating that it can expect in other sentences.
+    """
 
     text: str
     replacement: str
@@ -31,6 +36,7 @@ class Example:
     word: str = ""
     alt: str = ""
     senses: tuple[str, ...] = ()
+    grade: Grade | None = None
 
     def __post_init__(self) -> None:
         if not self.text.startswith(self.span, self.start):
@@ -76,6 +82,27 @@ class Work:
 
 
 @dataclass(frozen=True)
+class Situation:
+    """What usually brings a situation about, what a person in it wants or tries, and how it ends."""
+
+    situation: str
+    cause: str
+    want: str
+    consequence: str
+
+
+@dataclass(frozen=True)
+class RatedStory:
+    """A story adapter's draft, with the sentences that it was given to follow."""
+
+    title: str
+    sentences: tuple[str, ...]
+    fluency: float
+    rating: Grade
+    earlier: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Plain:
     """A sentence that should be left alone."""
 
@@ -84,23 +111,48 @@ class Plain:
 
 
 @dataclass(frozen=True)
-class Rating:
-    """An edit, rated from 1 (broken) through 3 (apt) to 5 (memorable)."""
+class Match:
+    """How well the example that an edit drew on suits the edit's place. The cosines are 0 if there was none."""
+
+    grade: float = 0.0  # the example's, less 3
+    chance: float = 0.0  # the logarithm of the locator's chance for the place
+    sense: float = 0.0  # cosines: of the spans in their sentences, of the sentences, and of sentence and key
+    sentence: float = 0.0
+    key: float = 0.0
+    same_words: bool = False
+    same_frame: bool = False
+    verbatim: bool = False
+    invented: bool = False
+    ends_sentence: bool = False
+
+
+@dataclass(frozen=True)
+class Trial:
+    """An edit as the critic is shown it. `key` is that of the example that it drew on."""
 
     figure: str
     text: str
     start: int
     end: int
     replacement: str
-    rating: Literal[1, 2, 3, 4, 5]
     tail: str = ""
     likeness: float = 0.0
     fluency: float = 0.0
+    key: str = ""
+    match: Match = Match()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rating(Trial):
+    """An edit, rated from 1 (broken) through 3 (apt) to 5 (memorable)."""
+
+    rating: Grade
 
 
 def read_rows(kind: type[Row], path: Path) -> list[Row]:
     reader, rows = TypeAdapter(kind), []
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), 1):
+    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    for number, line in enumerate(data.decode("utf-8-sig").split("\n"), 1):
         if line.strip():
             try:
                 rows.append(reader.validate_json(line))

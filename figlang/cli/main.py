@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from figlang.cli import adapters, drafts, figures, writing
+from figlang.cli import adapters, drafts, figures, scan, writing
 from figlang.core.errors import FiglangError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ for command in (
     writing.poem,
     writing.plan,
     writing.write,
+    writing.fill,
+    scan.scan,
 ):
     app.command()(command)
 app.command("list")(adapters.list_adapters)

@@ -20,4 +20,24 @@ Density = Annotated[float, Option("--density", help="The share of sentences or l
 Keywords = Annotated[str, Option("--keywords", help="Words that must appear, separated by commas.")]
 Opening = Annotated[str | None, Option("--opening", help="The first sentence or line, kept as it is.")]
 Sentences = Annotated[int | None, Option("--sentences", help="How many sentences a story has. By default, 5.")]
-Form = Annotated[str, Option("--form", help="story, sonnet, quatrain or couplet.")]
+Genre = Annotated[str | None, Option("--genre", help="A story's genre, such as fable, mystery or ghost.")]
+Flashback = Annotated[bool, Option("--flashback", help="Plan a flashback in the story.")]
+Method = Annotated[str, Option("--decoding", help="top-p, top-k, beam or greedy.")]
+Temperature = Annotated[float, Option("--temperature", help="For top-p and top-k: higher is more adventurous.")]
+TopK = Annotated[int, Option("--top-k", help="For top-k: how many tokens to draw from.")]
+TopP = Annotated[float, Option("--top-p", help="For top-p: the share of probability to draw from.")]
+Repetition = Annotated[float, Option("--repetition", help="What a word costs for each time that it was used.")]
+Drafts = Annotated[int | None, Option("--drafts", help="How many drafts to choose among, or the beam's width.")]
+Form = Annotated[
+    str,
+    Option(
+        "--form", help="sonnet, petrarchan, quatrain, couplet, ballad, limerick, haiku, blank, free, or a form file."
+    ),
+]
+Scheme = Annotated[str | None, Option("--scheme", help="Your own rhyme scheme, such as 'ABAB CDCD'; x is unrhymed.")]
+Meter = Annotated[str | None, Option("--meter", help="Your own meter, such as 'trochaic tetrameter'.")]
+Unfinished = Annotated[
+    Path | None,
+    Option("--draft", help="A poem to finish. Its lines are kept; ___ is one to write, ___ sea one to end so."),
+]
+ZeroShot = Annotated[bool, Option("--zero-shot", help="Write verse with the story adapter, which has seen none.")]

@@ -3,23 +3,39 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
-from figlang.cli.common import emit, load_zoo, to_json
+from figlang.cli.common import emit, load_zoo, tell, to_json
 from figlang.cli.options import (
     AsJson,
     Backend,
+    Count,
     Density,
+    Drafts,
     Figures,
+    Flashback,
     Form,
+    Genre,
     Keywords,
+    Meter,
+    Method,
     Opening,
     Output,
+    Repetition,
+    Scheme,
     Seed,
     Sentences,
+    Temperature,
     Title,
+    TopK,
+    TopP,
+    Unfinished,
+    ZeroShot,
 )
-from figlang.core.files import refuse_overwrite
+from figlang.core import limits
+from figlang.core.decoding import Decoding
+from figlang.core.errors import InputError
+from figlang.core.files import STANDARD_STREAM, read_text, refuse_overwrite
 
 if TYPE_CHECKING:
     from figlang.writing.plan import Written
@@ -30,8 +46,16 @@ def story(
     sentences: Sentences = None,
     keywords: Keywords = "",
     opening: Opening = None,
+    genre: Genre = None,
+    flashback: Flashback = False,
     figures: Figures = None,
     density: Density = 0.25,
+    decoding: Method = "top-p",
+    temperature: Temperature = Decoding.temperature,
+    top_k: TopK = Decoding.top_k,
+    top_p: TopP = Decoding.top_p,
+    repetition: Repetition = Decoding.repetition,
+    drafts: Drafts = None,
     seed: Seed = None,
     as_json: AsJson = False,
     output: Output = None,
@@ -40,7 +64,16 @@ def story(
     """Plan a story, route figures into it and write it."""
     refuse_overwrite(output)
     written = load_zoo(backend).story(
-        title, sentences=sentences, keywords=keywords, opening=opening, figures=figures, density=density, seed=seed
+        title,
+        sentences=sentences,
+        keywords=keywords,
+        opening=opening,
+        figures=figures,
+        density=density,
+        genre=genre,
+        flashback=flashback,
+        decoding=Decoding(decoding, temperature, top_k, top_p, repetition, drafts),
+        seed=seed,
     )
     _show(written, as_json, output)
 
@@ -50,6 +83,10 @@ def poem(
     form: Form = "sonnet",
     keywords: Keywords = "",
     opening: Opening = None,
+    scheme: Scheme = None,
+    meter: Meter = None,
+    draft: Unfinished = None,
+    zero_shot: ZeroShot = False,
     figures: Figures = None,
     density: Density = 0.25,
     seed: Seed = None,
@@ -58,43 +95,101 @@ def poem(
     backend: Backend = "auto",
 ) -> None:
     """Plan a poem, route figures into it and write it in meter and rhyme."""
-    refuse_overwrite(output)
+    refuse_overwrite(output, *filter(None, [draft]))
     written = load_zoo(backend).poem(
-        title, form, keywords=keywords, opening=opening, figures=figures, density=density, seed=seed
+        title,
+        form,
+        keywords=keywords,
+        opening=opening,
+        scheme=scheme,
+        meter=meter,
+        draft=read_text(draft, limits.PLAN_BYTES) if draft else None,
+        zero_shot=zero_shot,
+        figures=figures,
+        density=density,
+        seed=seed,
     )
     _show(written, as_json, output)
 
 
 def plan(
-    title: Title,
+    title: Annotated[str | None, Argument(help="The title.")] = None,
+    source: Annotated[
+        Path | None, Option("--from", help="Read the plan off this story: text, Markdown or Word.")
+    ] = None,
     form: Form = "story",
     sentences: Sentences = None,
     keywords: Keywords = "",
     opening: Opening = None,
+    genre: Genre = None,
+    flashback: Flashback = False,
+    scheme: Scheme = None,
+    meter: Meter = None,
+    draft: Unfinished = None,
+    zero_shot: ZeroShot = False,
     figures: Figures = None,
     density: Density = 0.25,
+    decoding: Method = "top-p",
+    temperature: Temperature = Decoding.temperature,
+    top_k: TopK = Decoding.top_k,
+    top_p: TopP = Decoding.top_p,
+    repetition: Repetition = Decoding.repetition,
+    drafts: Drafts = None,
     seed: Seed = None,
     as_json: AsJson = False,
     output: Output = None,
     backend: Backend = "auto",
 ) -> None:
     """Make a plan to edit and hand to `figlang write`."""
-    refuse_overwrite(output)
-    made = load_zoo(backend).plan(
-        title,
-        form,
-        sentences=sentences,
-        keywords=keywords,
-        opening=opening,
-        figures=figures,
-        density=density,
-        seed=seed,
-    )
+    refuse_overwrite(output, *filter(None, [source, draft]))
+    if source:
+        if (
+            form != "story"
+            or sentences
+            or keywords
+            or opening
+            or genre
+            or flashback
+            or figures
+            or scheme
+            or meter
+            or draft
+        ):
+            raise InputError("With --from, the plan is the story's own. Edit it afterwards, and give only a title.")
+        made = load_zoo(backend).plan_from(source, title)
+    elif title is None:
+        raise InputError("Give a title, or a story with --from.")
+    else:
+        made = load_zoo(backend).plan(
+            title,
+            form,
+            sentences=sentences,
+            keywords=keywords,
+            opening=opening,
+            scheme=scheme,
+            meter=meter,
+            draft=read_text(draft, limits.PLAN_BYTES) if draft else None,
+            zero_shot=zero_shot,
+            figures=figures,
+            density=density,
+            genre=genre,
+            flashback=flashback,
+            decoding=Decoding(decoding, temperature, top_k, top_p, repetition, drafts),
+            seed=seed,
+        )
     emit(to_json(made.to_dict()) if as_json else made.to_yaml().encode(), output)
 
 
 def write(
     file: Annotated[Path, Argument(metavar="PLAN", help="A plan file, or - for standard input.")],
+    line: Annotated[int | None, Option("--line", help="Print other versions of this line of a poem.")] = None,
+    count: Count = 3,
+    decoding: Method = "top-p",
+    temperature: Temperature = Decoding.temperature,
+    top_k: TopK = Decoding.top_k,
+    top_p: TopP = Decoding.top_p,
+    repetition: Repetition = Decoding.repetition,
+    drafts: Drafts = None,
     seed: Seed = None,
     as_json: AsJson = False,
     output: Output = None,
@@ -104,11 +199,47 @@ def write(
     from figlang.writing.plan import Plan
 
     refuse_overwrite(output, file)
-    written = load_zoo(backend).write(Plan.load(file), seed=seed)
+    if line is not None:
+        versions = load_zoo(backend).versions(Plan.load(file), line, count, seed=seed)
+        emit(
+            to_json({"suggestions": [{"text": text} for text in versions]}) if as_json else "\n".join(versions), output
+        )
+        return
+    written = load_zoo(backend).write(
+        Plan.load(file), decoding=Decoding(decoding, temperature, top_k, top_p, repetition, drafts), seed=seed
+    )
     if output and output.suffix.lower() in (".yaml", ".yml") and not as_json:
         written.plan.save(output)
     else:
         _show(written, as_json, output)
+
+
+def fill(
+    text: Annotated[str | None, Argument(help="A sentence with ___ for each blank.")] = None,
+    count: Count = 3,
+    keywords: Keywords = "",
+    words: Annotated[int | None, Option("--words", help="Exactly this many words in each blank.")] = None,
+    figure: Annotated[str | None, Option("--figure", help="Fill with this figure.")] = None,
+    decoding: Method = "beam",
+    temperature: Temperature = Decoding.temperature,
+    top_k: TopK = Decoding.top_k,
+    top_p: TopP = Decoding.top_p,
+    repetition: Repetition = Decoding.repetition,
+    drafts: Drafts = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+    output: Output = None,
+    backend: Backend = "auto",
+) -> None:
+    """Fill each ___ of a sentence, or grow a sentence around keywords kept in order."""
+    refuse_overwrite(output)
+    text = read_text(text).strip() if text == STANDARD_STREAM else text
+    choice = Decoding(decoding, temperature, top_k, top_p, repetition, drafts)
+    found = load_zoo(backend).fill(
+        text, count, keywords=keywords, words=words, figure=figure, decoding=choice, seed=seed
+    )
+    emit(to_json(found.to_dict()) if as_json else "\n".join(item.text for item in found), output)
+    tell(found.reason)
 
 
 def _show(written: "Written", as_json: bool, output: Path | None) -> None:

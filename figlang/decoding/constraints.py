@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from figlang.decoding.model import END, LanguageModel, Tokens
+from figlang.decoding.model import END, WORD_START, LanguageModel, Tokens
 from figlang.engine.interface import Floats
 
 
@@ -92,28 +92,69 @@ def _continuations(runs: Iterable[Tokens]) -> dict[Tokens, set[int]]:
     return following
 
 
-class Required:
-    """Makes every phrase appear: a pull that grows while one is missing, then force once `patience` tokens pass."""
+class Phrase:
+    """Words that belong inside a sentence: exactly `words` of them, if that is given."""
 
-    PULL_PER_TOKEN = 0.25
-
-    def __init__(self, model: LanguageModel, phrases: Sequence[str], patience: int = 24) -> None:
+    def __init__(self, model: LanguageModel, words: int | None, may_be_empty: bool) -> None:
         self._model = model
-        self._phrases = {phrase: model.tokens(phrase) for phrase in phrases}
+        self._words = words
+        self._may_be_empty = may_be_empty
+        self._starts_word = model.matching(f"^{WORD_START}")
+        self._unfit = model.matching(f"[^A-Za-z0-9,'{WORD_START}-]|^{WORD_START}[,'-]").copy()
+        self._unfit[END] = False
+
+    def adjust(self, written: Tokens, scores: Floats) -> None:
+        scores[self._unfit] = -np.inf
+        begun, last = int(self._starts_word[list(written)].sum()), self._model.pieces[written[-1]] if written else ""
+        if last == WORD_START:
+            scores[~self._model.continues_word] = -np.inf
+        if not written:
+            scores[~self._starts_word & (np.arange(len(scores)) != END)] = -np.inf
+        if begun == self._words:
+            scores[self._starts_word | self._model.matching(",")] = -np.inf
+        is_whole = last[-1:].isalnum() if written else self._may_be_empty
+        if not is_whole or begun < (self._words or 0):
+            scores[END] = -np.inf
+
+
+class Required:
+    """Makes every phrase appear: a pull that grows while one is missing, then force once `patience` tokens pass.
+
+    A phrase may be given as the forms that it can take, of which any one will do.
+    """
+
+    def __init__(
+        self, model: LanguageModel, phrases: Sequence[str | Sequence[str]], patience: int = 24, pull: float = 0.25
+    ) -> None:
+        self._model = model
+        groups = ([phrase] if isinstance(phrase, str) else phrase for phrase in phrases)
+        self._phrases = [{form: model.tokens(form) for form in forms} for forms in groups]
         self._patience = patience
+        self._pull = pull
         self._stops = [END, *(model.tokens(f"end{mark}")[-1] for mark in ".!?")]
 
     def adjust(self, written: Tokens, scores: Floats) -> None:
+        if not self._phrases:
+            return
         text = self._model.text(written)
-        missing = [tokens for phrase, tokens in self._phrases.items() if not has_phrase(text, phrase)]
-        if any(written[-len(tokens) :] == tokens for tokens in self._phrases.values()):
+        every = [tokens for forms in self._phrases for tokens in forms.values()]
+        if any(written[-len(tokens) :] == tokens for tokens in every):
+            longer = _going_on(written, every)
+            kept = scores[longer]
             scores[self._model.continues_word] = -np.inf
+            scores[longer] = kept
+        missing = [forms for forms in self._phrases if not any(has_phrase(text, form) for form in forms)]
         if not missing:
             return
-        begun = [tokens[n] for tokens in missing for n in range(1, len(tokens)) if written[-n:] == tokens[:n]]
-        wanted = begun or [tokens[0] for tokens in missing]
+        runs = [tokens for forms in missing for tokens in forms.values()]
+        wanted = _going_on(written, runs) or [tokens[0] for tokens in runs]
         scores[[stop for stop in self._stops if stop not in wanted]] = -np.inf
         # A user's phrase outranks the other constraints.
-        scores[wanted] = np.minimum(np.maximum(scores[wanted], -20) + self.PULL_PER_TOKEN * len(written), 0)
+        scores[wanted] = np.minimum(np.maximum(scores[wanted], -20) + self._pull * len(written), 0)
         if len(written) >= self._patience:
             allow_only(wanted, scores)
+
+
+def _going_on(written: Tokens, runs: Iterable[Tokens]) -> list[int]:
+    """The next token of each run that has been begun."""
+    return [tokens[n] for tokens in runs for n in range(1, len(tokens)) if written[-n:] == tokens[:n]]

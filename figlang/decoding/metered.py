@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from figlang.decoding.constraints import allow_only
 from figlang.decoding.model import END, LanguageModel, Tokens
 from figlang.engine.interface import Floats
-from figlang.prosody.meter import advance, is_smothered
+from figlang.prosody.meter import advance, is_forced, is_smothered
 
 _NEVER = 999
 
@@ -46,7 +46,11 @@ class MeteredWords:
         self.meter = meter
         self.within, self.opening = _Node(), _Node()
         for word in words:
-            starts = [start for start in range(len(meter)) if not is_smothered(word, start, meter)]
+            starts = [
+                start
+                for start in range(len(meter))
+                if not is_smothered(word, start, meter) and not is_forced(word, start, meter)
+            ]
             ends = {start: end for start in starts if (end := advance(word, start, meter))}
             if ends:
                 self.within.add(model.tokens(word), ends)

@@ -19,7 +19,8 @@ class Constraint(Protocol):
 
 @dataclass(frozen=True)
 class Request:
-    """`width` hypotheses are kept. Above temperature 0, each step draws from the `top_k` best tokens."""
+    """`width` hypotheses are kept. Above temperature 0, each step draws from the `top_k` best tokens,
+    or from as few of them as hold `top_p` of their probability."""
 
     prompt: str
     adapter: Path | None
@@ -30,6 +31,7 @@ class Request:
     top_k: int = 40
     max_tokens: int = 32
     seed: int = 0
+    top_p: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -87,9 +89,11 @@ class _Search:
         for constraint in request.constraints:
             constraint.adjust(parent.tokens[len(self.prefix) :], scores)
         best = _largest(scores, max(request.width, request.top_k if request.temperature else 1))
+        if request.top_p < 1 and len(best):
+            best = _nucleus(scores, best, request.top_p)
         totals = parent.score + scores[best]
         ranks = totals + request.temperature * self.random.gumbel(size=len(best))
-        return [(rank, total, int(token), parent) for rank, total, token in zip(ranks, totals, best, strict=True)]
+        return [(ranks[i], totals[i], int(best[i]), parent) for i in np.argsort(-ranks, kind="stable")[: request.width]]
 
     def outputs(self, model: LanguageModel) -> list[Output]:
         skip = len(self.prefix)
@@ -110,6 +114,11 @@ def _largest(scores: Floats, count: int) -> np.ndarray:
         return best[np.isfinite(scores[best])]
     allowed = np.flatnonzero(np.isfinite(scores))
     return allowed if len(allowed) <= count else np.sort(allowed[np.argpartition(scores[allowed], -count)[-count:]])
+
+
+def _nucleus(scores: Floats, tokens: np.ndarray, share: float) -> np.ndarray:
+    tokens = tokens[np.argsort(-scores[tokens], kind="stable")]
+    return tokens[: np.searchsorted(np.exp(log_softmax(scores[tokens])).cumsum(), share) + 1]
 
 
 def log_softmax(logits: Floats) -> Floats:

@@ -23,5 +23,5 @@ class Engine(Protocol):
     def reorder(self, state: Any, rows: Ints) -> None:
         """Keep these rows of the state, in this order. Rows may be repeated or dropped."""
 
-    def features(self, prompts: Sequence[Sequence[int]]) -> list[Floats]:
-        """The base encoder's output for each prompt, tokens by width."""
+    def features(self, prompts: Sequence[Sequence[int]], adapter: Path | None = None) -> list[Floats]:
+        """The encoder's output for each prompt, tokens by width."""

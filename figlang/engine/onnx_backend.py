@@ -85,12 +85,14 @@ class OnnxEngine:
         rows = np.asarray(rows, np.int64)
         state.owners, state.parents = state.owners[rows], state.parents[rows]
 
-    def features(self, prompts: Sequence[Sequence[int]]) -> list[Floats]:
+    def features(self, prompts: Sequence[Sequence[int]], adapter: Path | None = None) -> list[Floats]:
+        loras = _side_by_side((load_lora(adapter, self.shape),) if adapter else (), self.shape)[0]
+
         def run(batch: list[Sequence[int]]) -> list[Floats]:
             self.shape.check_prompts(batch, [None] * len(batch))
             lengths = [len(prompt) for prompt in batch]
-            inputs = {"embedded": self._embed(batch), "chosen": np.zeros((1, 1), np.float32)}
-            inputs |= attention_inputs(lengths, self._encoder_positions) | _side_by_side((), self.shape)[0]
+            inputs = {"embedded": self._embed(batch), "chosen": np.ones((1, 1), np.float32)}
+            inputs |= attention_inputs(lengths, self._encoder_positions) | loras
             (encoded,) = self._encoder.run(inputs)
             return np.split(encoded, np.cumsum(lengths)[:-1])
 

@@ -40,7 +40,7 @@ class TorchEngine:
     def encode(self, prompts: Sequence[Sequence[int]], adapters: Sequence[Path | None]) -> TorchState:
         self.shape.check_prompts(prompts, adapters)
         down, up = self._stack(adapters)
-        loras = dict(zip(self.shape.sites(), zip(down, up, strict=True), strict=True))
+        loras = self._by_site(down, up)
         encoded, padding = self._run_encoder(prompts, loras)
         cross = self.model.cross(encoded, loras)
         steps = slice(-len(self.shape.step_sites()), None)
@@ -63,13 +63,17 @@ class TorchEngine:
         kept = torch.from_numpy(np.arange(len(state.owners))[np.asarray(rows, np.int64)]).to(self.device)
         state.owners, state.past = state.owners[kept], state.past.index_select(1, kept)
 
-    def features(self, prompts: Sequence[Sequence[int]]) -> list[Floats]:
+    def features(self, prompts: Sequence[Sequence[int]], adapter: Path | None = None) -> list[Floats]:
         def run(batch: list[Sequence[int]]) -> list[Floats]:
             self.shape.check_prompts(batch, [None] * len(batch))
-            encoded = self._run_encoder(batch, {})[0].float().cpu().numpy()
+            loras = self._by_site(*self._stack([adapter] * len(batch))) if adapter else {}
+            encoded = self._run_encoder(batch, loras)[0].float().cpu().numpy()
             return [vectors[: len(prompt)] for vectors, prompt in zip(encoded, batch, strict=True)]
 
         return map_by_length(run, prompts, FEATURE_BATCH_TOKENS)
+
+    def _by_site(self, down: Tensor, up: Tensor) -> RowLoras:
+        return dict(zip(self.shape.sites(), zip(down, up, strict=True), strict=True))
 
     def _run_encoder(self, prompts: Sequence[Sequence[int]], loras: RowLoras) -> tuple[Tensor, Tensor]:
         lengths = [len(prompt) for prompt in prompts]

@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from figlang.adapters.manifest import Manifest
-from figlang.adapters.rows import Example
+from figlang.adapters.rows import Example, Match, Trial
 from figlang.core.edit import Origin, Suggestion
 from figlang.engine.interface import Floats
-from figlang.figures.prompts import critic_prompt
 from figlang.figures.spans import Place
 from figlang.figures.words import FUNCTION_WORDS, content_lemmas, content_words, lemma, lower_words
 from figlang.prosody.sounds import opens_with_vowel
@@ -35,6 +34,7 @@ class Candidate:
     likeness: float = 0.0
     fluency: float = 0.0
     score: float = 0.0
+    match: Match = field(default_factory=Match)
     vector: Floats = field(default_factory=lambda: np.zeros(0, np.float32), repr=False, compare=False)
 
     @property
@@ -43,8 +43,16 @@ class Candidate:
         return self.likeness + _FLUENCY_WEIGHT * self.fluency
 
     @property
-    def critic_prompt(self) -> str:
-        return critic_prompt(self.figure, self.place, self.replacement, self.tail)
+    def trial(self) -> Trial:
+        place, source = self.place, self.source
+        match = replace(
+            self.match,
+            verbatim=source is not None and source.replacement == self.replacement,
+            invented=not self.match.sense,
+            ends_sentence=not lower_words(place.after),
+        )
+        edit = self.figure, place.text, place.start, place.end, self.replacement, self.tail
+        return Trial(*edit, self.likeness, self.fluency, source.key if source else "", match)
 
     def suggestion(self) -> Suggestion:
         place, text = self.place, self.place.text

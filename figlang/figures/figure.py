@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from figlang.adapters.catalog import Adapter
-from figlang.adapters.rows import EXAMPLES_FILE, Example, read_rows
+from figlang.adapters.rows import EXAMPLES_FILE, Example, Match, read_rows
 from figlang.core.edit import Span, overlaps
-from figlang.core.paths import cache_folder
 from figlang.decoding.constraints import Banned, NoRepeats, OpensWith, has_phrase
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import Constraint, Output, Request, derive_seed
@@ -22,13 +21,15 @@ from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import Location, Locator
 from figlang.figures.options import Options
 from figlang.figures.prompts import TAIL_MARK, figure_prompt, idea_choice
-from figlang.figures.retrieval import ExampleIndex, cached_embeddings, embed_places
+from figlang.figures.retrieval import ExampleIndex, cached_embeddings, embed_places, vectors_of
 from figlang.figures.spans import Place
 from figlang.figures.words import content_lemmas, lower_words
+from figlang.prosody.meter import syllable_count
 
-_PLACES_WEIGHED = 5
+_PLACES_WEIGHED = 8
 # A place's promise is its nearest example's likeness, plus this much for each factor of e in the locator's chance.
 _CHANCE_WEIGHT = 0.06
+_AWKWARD_COST = 0.15
 _LEAST_LEAD_IN_CHANCE = 0.1
 _HABIT_SAMPLE = 200
 _ADAPTED_ABOVE = 0.7
@@ -45,11 +46,16 @@ class Site:
     place: Place
     chance: float
     likeness: Floats
+    vectors: dict[str, Floats]
     leads_in: bool = False
 
     @property
+    def log_chance(self) -> float:
+        return float(np.log(self.chance + 1e-4))
+
+    @property
     def promise(self) -> float:
-        return float(self.likeness.max()) + _CHANCE_WEIGHT * float(np.log(self.chance + 1e-9))
+        return float(self.likeness.max()) + _CHANCE_WEIGHT * self.log_chance
 
 
 @dataclass(frozen=True)
@@ -71,7 +77,7 @@ class Figure:
     def index(self) -> ExampleIndex:
         file = self.folder / EXAMPLES_FILE
         examples = read_rows(Example, file)
-        vectors = cached_embeddings(self.embedder, examples, file, cache_folder() / "examples")
+        vectors = cached_embeddings(self.embedder, examples, file)
         return ExampleIndex(examples, vectors, self.manifest.retrieval)
 
     @cached_property
@@ -92,22 +98,41 @@ class Figure:
         entries = [entry for entry, _ in zip(usable, range(_PLACES_WEIGHED), strict=False)]
         if not entries:
             return []
-        places = [place for place, _ in entries]
-        likeness = self.index.likeness(places, embed_places(self.embedder, places)) + self.preference(options)
-        sites = [Site(place, chance, row) for (place, chance), row in zip(entries, likeness, strict=True)]
+        sites = self._weigh(entries, options)
         if self.lead_ins and not options.focus:
             # A span with no meaning of its own to reverse stands for a lead-in.
             full = [site for site in sites if content_lemmas(site.place.span)]
             chance = max(1 - sum(site.chance for site in full), _LEAST_LEAD_IN_CHANCE)
-            sites = [*full, Site(first_word(places[0].text), chance, sites[0].likeness, leads_in=True)]
+            sites = [*full, replace(sites[0], place=first_word(sites[0].place.text), chance=chance, leads_in=True)]
         return sorted(sites, key=lambda site: -site.promise)
+
+    def site_at(self, text: str, start: int, end: int, options: Options) -> Site:
+        """The place that the writer chose."""
+        return self._weigh([(Place(text, start, end), 1.0)], options)[0]
+
+    def _weigh(self, entries: Sequence[tuple[Place, float]], options: Options) -> list[Site]:
+        places = [place for place, _ in entries]
+        vectors = embed_places(self.embedder, places)
+        likeness = self.index.likeness(places, vectors) + self.preference(options)
+        if options.same_length:
+            likeness[self._syllables != np.array([[syllable_count(place.span)] for place in places])] = -np.inf
+        likeness -= _AWKWARD_COST * np.array([[self._is_awkward(place)] for place in places], np.float32)
+        return [Site(*entry, likeness[number], vectors_of(vectors, number)) for number, entry in enumerate(entries)]
+
+    @cached_property
+    def _syllables(self) -> np.ndarray:
+        return np.array([syllable_count(example.replacement) for example in self.index.examples])
+
+    def _is_awkward(self, place: Place) -> bool:
+        """A figure that adds words after its span would part a verb from its object."""
+        return self.manifest.kind == "replace" and (place.is_graded or (self.keeps_span and place.frame[1] == "object"))
 
     def _is_usable(self, place: Place, barred: Sequence[Span], focus: str | None) -> bool:
         if overlaps((place.start, place.end), barred) or (focus and not has_phrase(place.span, focus)):
             return False
         if self.manifest.kind == "compose":
             return True
-        denied = self.manifest.kind == "replace" and place.is_negated
+        denied = self.manifest.kind == "replace" and (place.is_negated or place.dangles)
         return not denied and not _UNSAFE_INSIDE.search(place.span)
 
     def preference(self, options: Options) -> Floats:
@@ -134,39 +159,38 @@ class Figure:
         """One attempt for each of the `reused` nearest ideas, and `invented` more that the adapter makes up."""
         place, spelling = site.place, Spelling(site.place.text)
         numbers = self.index.nearest(site.likeness, self.manifest.retrieval.ideas)
-        shown: list[tuple[str, Example | None, float]] = [
-            (self.index.examples[number].idea, self.index.examples[number], float(site.likeness[number]))
-            for number in numbers
-        ]
+        shown = [self._drawing_on(site, number) for number in numbers]
         if options.image:
-            known = site.likeness[[example.idea == options.image for example in self.index.examples]]
-            offered = options.image, None, float(known.max()) if len(known) else 1.0
-            shown = [offered, *(entry for entry in shown[:-1] if entry[0] != options.image)]
-        prompt = figure_prompt(self.name, place, [idea for idea, _, _ in shown], spelling)
+            known = [number for number, item in enumerate(self.index.examples) if item.idea == options.image]
+            offered = Candidate(self.name, place, "", image=options.image, likeness=1.0)
+            offered = self._drawing_on(site, known[0]) if known else offered
+            shown = [offered, *(item for item in shown[:-1] if item.image != options.image)]
+        prompt = figure_prompt(self.name, place, [item.image for item in shown], spelling)
         constraints: list[Constraint] = [NoRepeats(), Banned(self.model, options.avoid)]
         if site.leads_in:
             openings = (f"{spelling.hide(opening)} {TAIL_MARK}" for opening in led_into(place, self.lead_ins))
             constraints.append(OpensWith(self.model, openings))
         longest = 28 + len(self.model.tokens(spelling.hide(place.span)))
         attempts = [
-            Attempt(
-                Candidate(self.name, place, "", image=idea, source=example, likeness=likeness),
-                Request(prompt, self.folder, idea_choice(number), constraints, max_tokens=longest),
-            )
-            for number, (idea, example, likeness) in enumerate(shown[:reused])
+            Attempt(candidate, Request(prompt, self.folder, idea_choice(number), constraints, max_tokens=longest))
+            for number, candidate in enumerate(shown[:reused])
         ]
         for draw in range(invented):
             seed = derive_seed(options.seed, place, draw)
             request = Request(prompt, self.folder, idea_choice(None), constraints, 1, 0.7, 20, longest, seed)
-            attempts.append(Attempt(Candidate(self.name, place, ""), request))
+            attempts.append(Attempt(Candidate(self.name, place, "", match=Match(chance=site.log_chance)), request))
         return attempts
 
     def borrow(self, site: Site, number: int) -> Candidate:
         """An example's replacement put in place as it stands."""
-        item = self.index.examples[number]
-        candidate = Candidate(self.name, site.place, item.replacement, item.tail, item.idea, item, "example")
-        candidate.likeness, candidate.vector = float(site.likeness[number]), self.index.vectors["idea"][number]
-        return candidate
+        item, vector = self.index.examples[number], self.index.vectors["idea"][number]
+        candidate = self._drawing_on(site, number)
+        return replace(candidate, replacement=item.replacement, tail=item.tail, origin="example", vector=vector)
+
+    def _drawing_on(self, site: Site, number: int) -> Candidate:
+        item, likeness = self.index.examples[number], float(site.likeness[number])
+        match = replace(self.index.match(site.place, site.vectors, number), chance=site.log_chance)
+        return Candidate(self.name, site.place, "", image=item.idea, source=item, likeness=likeness, match=match)
 
     def accept(self, candidate: Candidate, output: Output) -> None:
         replacement, _, tail = Spelling(candidate.place.text).restore(output.text).partition(TAIL_MARK)
@@ -175,7 +199,7 @@ class Figure:
         written = candidate.tail or candidate.replacement
         idea = content_lemmas(candidate.image)
         if not idea or len(idea & content_lemmas(written)) < len(idea) / 2:
-            candidate.source = None
+            candidate.source, candidate.match = None, Match(chance=candidate.match.chance)
             candidate.image = candidate.tail or added_image(candidate.place, written)
 
     def trace(self, candidate: Candidate) -> None:

@@ -35,7 +35,7 @@ def read(model: LanguageModel, texts: Sequence[str]) -> list[Reading]:
     features = model.features([text for text, _ in hidden])
     readings = []
     for text, words, (_, places), (vectors, offsets) in zip(texts, spans, hidden, features, strict=True):
-        pooled = np.stack([pool(vectors, offsets, place) for place in places])
+        pooled = pooling(offsets, places) @ vectors
         readings.append(Reading(text, words, unit(pooled) * np.float32(pooled.shape[1] ** 0.5)))
     return readings
 
@@ -51,9 +51,12 @@ def _hide(text: str, words: list[Span]) -> tuple[str, list[Span]]:
     return hidden + spelling.hide(text[done:]), places
 
 
-def pool(vectors: Floats, offsets: np.ndarray, span: Span) -> Floats:
-    inside = (offsets[:, 0] < span[1]) & (offsets[:, 1] > span[0])
-    return (vectors[inside] if inside.any() else vectors).mean(axis=0)
+def pooling(offsets: np.ndarray, spans: Sequence[Span]) -> Floats:
+    """Spans by tokens: the weights that average each span's tokens, or all tokens if it has none."""
+    starts, ends = np.array(spans).T[:, :, None]
+    inside = (offsets[:, 0] < ends) & (offsets[:, 1] > starts)
+    inside |= ~inside.any(axis=1, keepdims=True)
+    return (inside / inside.sum(axis=1, keepdims=True)).astype(np.float32)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -15,5 +15,7 @@ class Options:
     context: str | None = None
     avoid: Sequence[str] = ()
     image: str | None = None
+    # In verse, a replacement has as many syllables as its span.
+    same_length: bool = False
     # Case-folded sentences whose examples retrieval must not see.
     hidden: frozenset[str] = frozenset()

@@ -1,13 +1,17 @@
-"""Prompt format 1 for figures and the critic. Training and inference both build their text here."""
+"""Prompts for figures and the critic. Training and inference both build their text here."""
 
 from collections.abc import Sequence
 
+from figlang.adapters.rows import Trial
+from figlang.core.edit import Span
 from figlang.decoding.spelling import Spelling, plain
 from figlang.figures.spans import Place
 
 INVENTED = "new"
 TAIL_MARK = "|"
+CRITIC_PARTS = 4
 _WORDS_BEFORE, _WORDS_AFTER = 14, 9
+_LETTERS_FOLLOWING = 6
 
 
 def _marked(place: Place, inside: str, spelling: Spelling, before: int, after: int) -> str:
@@ -35,7 +39,18 @@ def pun_prompt(subject: str, word: str, alt: str, context: Sequence[str], exampl
     return " | ".join([*parts, *([plain(example)] if example else [])])
 
 
-def critic_prompt(figure: str, place: Place, replacement: str, tail: str = "") -> str:
-    spelling = Spelling(place.text)
-    change = f"{spelling.hide(place.span)} = {spelling.hide(replacement)}"
-    return f"{figure}: {_marked(place, change, spelling, 10, 6)} {spelling.hide(tail)}".strip()
+def critic_prompt(trial: Trial) -> tuple[str, list[Span]]:
+    """The sentence as edited, and its parts: what is new, where that begins, what follows it, and the whole."""
+    place, spelling = Place(trial.text, trial.start, trial.end), Spelling(trial.text)
+    marked = _marked(place, spelling.hide(trial.replacement), spelling, _WORDS_BEFORE, _WORDS_AFTER)
+    head = f"{trial.figure} for {spelling.hide(place.span)}: "
+    start, end = len(head) + marked.index("["), len(head) + marked.index("]") - 1
+    text = f"{head}{marked.replace('[', '').replace(']', '')} {spelling.hide(trial.tail)}".strip()
+    new = (start, len(text) if trial.tail else end)
+    return text, [new, (start, start + 1), (end, end + _LETTERS_FOLLOWING), (len(head), len(text))]
+
+
+def digit_critic_prompt(trial: Trial) -> str:
+    place, spelling = Place(trial.text, trial.start, trial.end), Spelling(trial.text)
+    change = f"{spelling.hide(place.span)} = {spelling.hide(trial.replacement)}"
+    return f"{trial.figure}: {_marked(place, change, spelling, 10, 6)} {spelling.hide(trial.tail)}".strip()

@@ -6,12 +6,12 @@ The model cannot hear, so it writes the sentence with the recalled word, and the
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from figlang.adapters.rows import Example
+from figlang.adapters.rows import Example, Trial
 from figlang.decoding.constraints import Banned, NoRepeats, Required, has_phrase
 from figlang.decoding.search import Constraint, Output, Request, derive_seed
 from figlang.decoding.spelling import Spelling, plain
@@ -20,15 +20,16 @@ from figlang.engine.interface import Floats
 from figlang.figures.candidate import Candidate
 from figlang.figures.figure import Attempt, Figure, Site
 from figlang.figures.options import Options
-from figlang.figures.prompts import critic_prompt, pun_prompt
-from figlang.figures.retrieval import embed_places
+from figlang.figures.prompts import pun_prompt
+from figlang.figures.retrieval import embed_places, vectors_of
 from figlang.figures.spans import Place
 from figlang.figures.words import content_lemmas, content_words, lemma
-from figlang.prosody.sounds import sound_alikes
+from figlang.prosody.sounds import sound_alikes, sound_distance
 
 _CONTEXT_WORDS = 3
 _SHARED_WORD_BONUS = 0.12
 _KEY_WEIGHT = 0.5
+_RESPELT_WITHIN = 1.0
 
 
 @dataclass
@@ -37,12 +38,8 @@ class PunCandidate(Candidate):
     alt: str = ""
 
     @property
-    def critic_prompt(self) -> str:
-        return critic_prompt(self.figure, self.place, self.replacement, pun_note(self.word, self.alt))
-
-
-def pun_note(word: str, alt: str) -> str:
-    return f"({word} / {alt})"
+    def trial(self) -> Trial:
+        return replace(super().trial, tail=f"({self.word} / {self.alt})")
 
 
 def swap_last(text: str, old: str, new: str) -> str:
@@ -72,7 +69,7 @@ class PunFigure(Figure):
         vectors = embed_places(self.embedder, [place])
         by_topic = self.index.vectors["key"] @ vectors["sentence"][0]
         likeness = (1 - _KEY_WEIGHT) * self.index.likeness([place], vectors)[0] + _KEY_WEIGHT * by_topic
-        return Site(place, 1.0, likeness + self.preference(options))
+        return Site(place, 1.0, likeness + self.preference(options), vectors_of(vectors, 0))
 
     def attempts(self, site: Site, reused: int, invented: int, options: Options) -> list[Attempt]:
         """The nearest puns as they stand, and new ones on their word pairs. The subject's own words come first."""
@@ -90,18 +87,26 @@ class PunFigure(Figure):
         """Puns on a given word. Without `alt`, on its second meaning or on a word that sounds like it."""
         examples = self.index.examples
         alts = [alt] if alt else [word, *sound_alikes(word, self._vocabulary[0])[:2]]
-        known = [
-            number
-            for number, item in enumerate(examples)
-            if item.word == word.lower() and (alt is None or item.alt == alt.lower())
-            if np.isfinite(site.likeness[number])
-        ]
-        attempts = [] if options.fresh else [Attempt(self.borrow(site, number), None) for number in known]
+        usable = np.flatnonzero(np.isfinite(site.likeness)) if not options.fresh else ()
+        known = (self._on_pair(site, int(number), word.lower(), alt and alt.lower()) for number in usable)
+        attempts = [Attempt(candidate, None) for candidate in known if candidate]
         for draw in range(invented):
             recalled = alts[draw % len(alts)]
             near = next((item for item in examples if lemma(recalled.lower()) == lemma(item.alt)), None)
             attempts.append(self._invent(site.place, word, recalled, near, draw, options))
         return attempts
+
+    def _on_pair(self, site: Site, number: int, word: str, alt: str | None) -> Candidate | None:
+        """The example, if it turns on these words in some inflection. One that spells the other word is respelt."""
+        item, wanted = self.index.examples[number], (lemma(word), lemma(alt or word))
+        own = lemma(item.word), lemma(item.alt)
+        if own == wanted or (alt is None and own[0] == wanted[0]):
+            return self.borrow(site, number)
+        if own[::-1] != wanted or sound_distance(item.word, item.alt) > _RESPELT_WITHIN:
+            return None
+        text = swap_last(item.replacement, item.word, item.alt)
+        respelt = replace(super().borrow(site, number), replacement=text, image=text)
+        return PunCandidate(**vars(respelt), word=item.alt, alt=item.word)
 
     def borrow(self, site: Site, number: int) -> Candidate:
         item = self.index.examples[number]

@@ -3,22 +3,24 @@
 import hashlib
 import io
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from figlang.adapters.manifest import Retrieval
-from figlang.adapters.rows import Example
+from figlang.adapters.rows import Example, Match
 from figlang.core.files import write_atomically
+from figlang.core.paths import cache_folder
 from figlang.engine.encoders import Embedder
 from figlang.engine.interface import Floats
-from figlang.figures.locator import pool, unit
+from figlang.figures.locator import pooling, unit
 from figlang.figures.spans import Place
 from figlang.figures.words import NEGATION, content_lemmas, content_words, meanings, opposite_meanings
 
 _INDEX_VERSION = 1
+_GRADE_WEIGHT = 0.035
 _SYNONYM_CREDIT = 0.5
 _OPPOSITE_PENALTY = 0.5
 
@@ -35,12 +37,17 @@ def embed_places(embedder: Embedder, places: Sequence[Place]) -> dict[str, Float
         chunk = texts[first : first + 256]
         for text, (vectors, offsets) in zip(chunk, embedder.tokens(chunk), strict=True):
             sentence[text] = vectors.mean(axis=0)
-            sense |= {place: pool(vectors, offsets, (place.start, place.end)) for place in wanted[text]}
+            pooled = pooling(offsets, [(place.start, place.end) for place in wanted[text]]) @ vectors
+            sense |= dict(zip(wanted[text], pooled, strict=True))
     return {
         "span": embedder.embed([" ".join(content_words(place.span)) or place.span for place in places]),
         "sense": unit(np.stack([sense[place] for place in places])),
         "sentence": unit(np.stack([sentence[place.text] for place in places])),
     }
+
+
+def vectors_of(vectors: dict[str, Floats], number: int) -> dict[str, Floats]:
+    return {part: rows[number] for part, rows in vectors.items()}
 
 
 def embed_examples(embedder: Embedder, examples: Sequence[Example]) -> dict[str, Floats]:
@@ -56,12 +63,19 @@ def embed_examples(embedder: Embedder, examples: Sequence[Example]) -> dict[str,
     }
 
 
-def cached_embeddings(embedder: Embedder, examples: Sequence[Example], file: Path, cache: Path) -> dict[str, Floats]:
-    digest = hashlib.sha256(file.read_bytes()).hexdigest()[:24]
-    path = cache / f"{digest}-{_INDEX_VERSION}.npz"
+def cached_embeddings(embedder: Embedder, examples: Sequence[Example], file: Path) -> dict[str, Floats]:
+    return _cached(file.read_bytes(), lambda: embed_examples(embedder, examples))
+
+
+def cached_vectors(embedder: Embedder, texts: Sequence[str]) -> Floats:
+    return _cached("\n".join(texts).encode(), lambda: {"texts": embedder.embed(texts)})["texts"]
+
+
+def _cached(source: bytes, embed: Callable[[], dict[str, Floats]]) -> dict[str, Floats]:
+    path = cache_folder() / "examples" / f"{hashlib.sha256(source).hexdigest()[:24]}-{_INDEX_VERSION}.npz"
     if not path.exists():
         stream = io.BytesIO()
-        np.savez(stream, allow_pickle=False, **embed_examples(embedder, examples))
+        np.savez(stream, allow_pickle=False, **embed())
         write_atomically(path, stream.getvalue())
     with np.load(path) as stored:
         return dict(stored)
@@ -76,6 +90,7 @@ class ExampleIndex:
         self._by_meaning: dict[int, list[int]] = defaultdict(list)
         self._negated = np.array([bool(NEGATION.search(example.span)) for example in examples])
         self._frames = np.array([Place(example.text, *example.place).frame for example in examples])
+        self._grades = np.array([(example.grade or 3) - 3 for example in examples], np.float32)
         self._sizes = np.ones(len(examples), dtype=np.float32)
         for number, example in enumerate(examples if weights.words else ()):
             self._sizes[number] = max(len(content_lemmas(example.span)), 1)
@@ -90,11 +105,24 @@ class ExampleIndex:
         scores: Any = sum(
             getattr(weights, part) * (vectors[part] @ self.vectors[part].T) for part in ("span", "sense", "sentence")
         )
+        scores += _GRADE_WEIGHT * self._grades
         if weights.words:
             scores += np.stack([self._word_likeness(place) for place in places])
         if weights.frame:
             scores -= weights.frame * np.stack([(self._frames != place.frame).sum(axis=1) for place in places])
         return scores
+
+    def match(self, place: Place, vectors: dict[str, Floats], number: int) -> Match:
+        """`vectors` are the place's own."""
+        example = self.examples[number]
+        return Match(
+            grade=(example.grade or 3) - 3,
+            sense=float(vectors["sense"] @ self.vectors["sense"][number]),
+            sentence=float(vectors["sentence"] @ self.vectors["sentence"][number]),
+            key=float(vectors["sentence"] @ self.vectors["key"][number]),
+            same_words=content_lemmas(example.span) == content_lemmas(place.span),
+            same_frame=tuple(self._frames[number]) == place.frame,
+        )
 
     def _word_likeness(self, place: Place) -> Floats:
         """Embeddings put "hot" beside "cold" and "not heavy" beside "heavy", so words are also compared as words."""

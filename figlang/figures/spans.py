@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from figlang.core.edit import Span
-from figlang.figures.words import NEGATION, WORD, lower_words
+from figlang.figures.words import FUNCTION_WORDS, NEGATION, WORD, lower_words
 from figlang.text.words import word_set
 
 _COPULAS = word_set("am is are was were be been felt feels looked looks seemed seems became grew")
 _NOUN_OPENERS = word_set("a an the this these those my your his her its our their i you he she it we they there")
+_DETERMINERS = word_set("a an the my your his her its our their")
+_DEGREES = word_set("too more most less least how as")
 _CLAUSE_JOINERS = word_set("and but or so because when while until though although if")
 _PREPOSITIONS = word_set(
     "of in on at by for with from into onto upon about up out off over under through across down along around away back"
@@ -40,6 +42,20 @@ class Place:
         """Whether a negation just before the span governs it, so that a figure there would be denied."""
         clause = self.before.rpartition(",")[2]
         return NEGATION.search(" ".join(clause.split()[-2:])) is not None
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether the span is measured against something, as in "too cold" or "so cold that". A figure breaks that."""
+        leading = lower_words(self.before)[-1:] + lower_words(self.span)[:1]
+        following = lower_words(self.after)
+        has_result = "so" in leading and "that" in following
+        return has_result or not _DEGREES.isdisjoint(leading) or following[:1] in (["enough"], ["than"])
+
+    @property
+    def dangles(self) -> bool:
+        """Whether the span ends on an article or a possessive whose noun would be left without it."""
+        last, following = lower_words(self.span)[-1:], WORD.match(self.after.lstrip().lower())
+        return not _DETERMINERS.isdisjoint(last) and following is not None and following[0] not in FUNCTION_WORDS
 
     @property
     def frame(self) -> tuple[str, str]:

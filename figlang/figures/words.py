@@ -41,6 +41,11 @@ def verb_lemma(word: str) -> str | None:
     return _stem(word, "verb") or (word if word in _table()["verb"] else None)
 
 
+def irregular_forms(verb: str) -> list[str]:
+    table = _table()
+    return [form for form, base in table["irregular"].items() if base == verb] if verb in table["verb"] else []
+
+
 @lru_cache(maxsize=50_000)
 def lemma(word: str) -> str:
     """A form that a word's inflections share."""

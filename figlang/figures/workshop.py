@@ -10,11 +10,12 @@ from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import decode
 from figlang.engine.encoders import Embedder
 from figlang.figures.candidate import Candidate, is_sound, keeps_words
-from figlang.figures.critic import Critic
+from figlang.figures.critic import Critic, DigitCritic
 from figlang.figures.figure import Attempt, Figure, Site, uses_any
 from figlang.figures.locator import read
 from figlang.figures.options import Options
 from figlang.figures.puns import PunFigure
+from figlang.figures.words import content_lemmas
 from figlang.safety.guard import Guard
 from figlang.safety.subjects import sensitive_subject
 from figlang.text.checks import sentence_problem
@@ -22,8 +23,9 @@ from figlang.text.protected import protected_spans
 
 SAME_IMAGE_ABOVE = 0.75
 WORTH_SHOWING = 0.1
-_SECOND_SITE_WITHIN = 0.2
-_SPARE_CANDIDATES = 3
+_RIVAL_WITHIN = 0.3
+_RIVAL_IDEAS = (3, 2)
+_SPARE_CANDIDATES = 7
 # An invented image is seldom apt, so it is worth its time only where no example is near.
 _INVENT_BELOW = 0.55
 NOTHING_APT = "No candidate was good enough to suggest. Name the word to work on, or ask for fresh images."
@@ -39,7 +41,8 @@ class Workshop:
 
     @cached_property
     def critic(self) -> Critic:
-        return Critic(self.model, self.catalog.of_kind("critic").folder)
+        adapter = self.catalog.of_kind("critic")
+        return (DigitCritic if adapter.manifest.prompt_format == 1 else Critic)(self.model, adapter.folder)
 
     def figure(self, name: str) -> Figure:
         if name not in self._figures:
@@ -75,11 +78,13 @@ class Workshop:
         if not sites:
             return []
         best, extra = sites[0], max(count - 3, 0)
-        second = next((site for site in sites if _is_rival(site, best)), None)
         if options.fresh:
             return figure.attempts(best, 0, 12 + 2 * extra, options)
         invented = 2 * extra + 2 * int(best.likeness.max() < _INVENT_BELOW)
-        return figure.attempts(best, 9, invented, options) + (figure.attempts(second, 3, 0, options) if second else [])
+        attempts = figure.attempts(best, 9, invented, options)
+        for site, ideas in zip(_rivals(sites), _RIVAL_IDEAS, strict=False):
+            attempts += figure.attempts(site, ideas, 0, options)
+        return attempts
 
     def propose(self, attempts: Sequence[Attempt], options: Options) -> list[Candidate]:
         """Decode the attempts, of any figures, in one batch, and keep the well-formed ones."""
@@ -88,8 +93,11 @@ class Workshop:
         for (candidate, _), written in zip(pending, outputs, strict=True):
             if written:
                 self.figure(candidate.figure).accept(candidate, written[0])
-        written_once = {attempt.candidate.critic_prompt: attempt.candidate for attempt in reversed(attempts)}
-        candidates = [item for item in reversed(written_once.values()) if item.replacement and item.image]
+        written_once: dict[tuple[str, str], Candidate] = {}
+        for item in (attempt.candidate for attempt in attempts):
+            if item.replacement and item.image:
+                written_once.setdefault((item.figure, item.suggestion().text), item)
+        candidates = list(written_once.values())
         if not candidates:
             return []
         for candidate, vector in zip(candidates, self.embedder.embed([item.image for item in candidates]), strict=True):
@@ -115,8 +123,7 @@ class Workshop:
         return self.choose(self.rank(likeliest), count)
 
     def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        cases = [(candidate.critic_prompt, candidate.likeness, candidate.fluency) for candidate in candidates]
-        for candidate, worth in zip(candidates, self.critic.worth(cases), strict=True):
+        for candidate, worth in zip(candidates, self.critic.worth([item.trial for item in candidates]), strict=True):
             candidate.score = worth
         return sorted(candidates, key=lambda candidate: -candidate.score)
 
@@ -135,6 +142,14 @@ class Workshop:
         return chosen
 
 
-def _is_rival(site: Site, best: Site) -> bool:
-    apart = not overlaps((site.place.start, site.place.end), [(best.place.start, best.place.end)])
-    return (apart or site.leads_in != best.leads_in) and site.promise > best.promise - _SECOND_SITE_WITHIN
+def _rivals(sites: Sequence[Site]) -> list[Site]:
+    """The places after the best that are nearly as promising. Each works on other words or in another way."""
+    taken = [sites[0]]
+    for site in sites[1:]:
+        is_new = all(
+            content_lemmas(site.place.span) != content_lemmas(other.place.span) or site.leads_in != other.leads_in
+            for other in taken
+        )
+        if is_new and site.promise > sites[0].promise - _RIVAL_WITHIN:
+            taken.append(site)
+    return taken[1:]

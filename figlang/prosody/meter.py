@@ -1,4 +1,4 @@
-"""The generator's rules of meter. A meter is a letter a syllable: "wswswswsws".
+"""The generator's rules of meter. A meter is a letter a syllable: "wswswswsws", with "?" for any stress.
 
 They are stricter than a reader's, so that any scanner built on CMUdict agrees with a line that they allow.
 """
@@ -11,7 +11,9 @@ from figlang.core.errors import InputError
 from figlang.prosody.lexicon import FIRST_IS_USUAL, Pronunciation, fold, is_listed, pronunciations, stresses, words
 from figlang.text.words import is_function_word
 
+ANY_STRESS = "?"
 _NEVER_STRONG = {"the", "a", "an", "of"}
+_SLIGHT = {"and", "to", "in", "on", "at", "for", "as", "is", "was", "it", "its", "his", "her", "my", "with", "that"}
 # CMUdict gives these only a reading that many would dispute.
 _DISPUTED = {"real", "really", "everybody", "everyday", "aren't", "weren't"}
 
@@ -21,7 +23,7 @@ def advance(word: str, position: int, meter: str, *, trusted: bool = False) -> i
 
     A `trusted` word is the user's own: any pronunciation may serve, even a derived or disputed one.
     """
-    if meter.strip("ws") or position < 0:
+    if meter.strip(f"ws{ANY_STRESS}") or position < 0:
         raise InputError(f"A meter is made of 'w' and 's' and positions start at 0, not {meter!r} and {position}.")
     parts = _readings(word, trusted)
     for part, patterns in parts:
@@ -44,10 +46,21 @@ def fits(text: str, meter: str, trusted: Iterable[str] = ()) -> bool:
     return position == len(meter)
 
 
+@lru_cache(maxsize=1 << 17)
+def syllable_count(text: str) -> int:
+    """By each word's first pronunciation. A word of unknown sound counts as two."""
+    return sum(len(stresses(sounds[0])) if (sounds := pronunciations(word)) else 2 for word in words(text))
+
+
 def is_smothered(word: str, position: int, meter: str) -> bool:
     """Whether a full one-syllable word would fall off the beat inside a line. That scans, but it is heard as prose."""
     off_beat = position > 0 and meter[position] == "w" and advance(word, position, meter) == position + 1
     return off_beat and not is_function_word(word)
+
+
+def is_forced(word: str, position: int, meter: str) -> bool:
+    """Whether a slight word would carry a beat in triple time, where no neighbour is weaker than it."""
+    return "ww" in meter and meter[position] == "s" and word.lower() in _SLIGHT
 
 
 def usual_stresses(word: str) -> str | None:

@@ -1,6 +1,6 @@
 """Routing figures into a writer's draft."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ from figlang.figures.candidate import Candidate
 from figlang.figures.figure import uses_any
 from figlang.figures.options import Options
 from figlang.routing.router import Passage, Router
+from figlang.routing.verse_drafts import keep_verse
 from figlang.text.draft import Sentence
 
 
@@ -42,7 +43,7 @@ def embellish(
     options: Options,
     progress: Callable[[int], None] | None = None,
 ) -> Embellished:
-    passages = (_passage(sentence, dialogue) for sentence in sentences)
+    passages = keep_verse(draft, sentences, [_passage(sentence, dialogue) for sentence in sentences])
     routing = router.route(passages, router.figures(figures), density, options, progress)
     edits = [_edit(candidate, sentences[number]) for number, candidate in sorted(routing.placed.items())]
     passed_over = [
@@ -59,7 +60,8 @@ def embellish(
 
 def another_edit(
     router: Router,
-    sentences: Iterable[Sentence],
+    draft: str,
+    sentences: Sequence[Sentence],
     shown: Sequence[Edit],
     figures: Sequence[str] | None,
     dialogue: bool,
@@ -67,7 +69,9 @@ def another_edit(
 ) -> Edit | None:
     """The best edit for the sentence of the last one shown, with an image that none of those shown has."""
     sentence = next(sentence for sentence in sentences if shown[-1].start < sentence.end)
-    for candidate in router.alternatives(_passage(sentence, dialogue), router.figures(figures), options):
+    stanza = [other for other in sentences if other.paragraph == sentence.paragraph]
+    passage = keep_verse(draft, stanza, [_passage(other, dialogue) for other in stanza])[stanza.index(sentence)]
+    for candidate in router.alternatives(passage, router.figures(figures), options):
         if not any(uses_any(edit.replacement, [candidate.image]) for edit in shown):
             return _edit(candidate, sentence)
     return None

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from figlang.adapters.rows import Example
-from figlang.core.edit import Span, overlaps
+from figlang.core.edit import Edit, Span, overlaps
 from figlang.figures.candidate import Candidate
 from figlang.figures.figure import Figure, Site
 from figlang.figures.locator import Location, read
@@ -35,10 +35,15 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Passage:
-    """A sentence, and the spans of it that no edit may touch."""
+    """A sentence, and the spans of it that no edit may touch. In verse, `scans` judges a span's replacement."""
 
     text: str
     barred: Sequence[Span] = ()
+    scans: Callable[[int, int, str], bool] | None = None
+
+    def allows(self, edit: Edit) -> bool:
+        is_free = not overlaps((edit.start, edit.end), self.barred)
+        return is_free and (self.scans is None or self.scans(edit.start, edit.end, edit.replacement))
 
 
 @dataclass
@@ -79,17 +84,18 @@ class Router:
         density: float,
         options: Options,
         progress: Callable[[int], None] | None = None,
+        plain: bool = False,
     ) -> Routing:
-        """Edit about `density` of the sentences, less those that hold a figure already."""
+        """Edit about `density` of the sentences, less those that hold a figure already. A `plain` text holds none."""
         routing = Routing()
         for window in _batches(enumerate(passages), _WINDOW):
             routing.sentences += len(window)
-            openings = self._openings(window, figures, options, routing)
+            openings = self._openings(window, figures, options, routing, plain=plain)
             wanted = math.ceil(density * routing.sentences - 0.5) or int(density > 0)
             wanted = min(wanted - len(routing.placed) - len(routing.figurative), 2 * math.ceil(density * _WINDOW))
             tries = sorted(openings, key=lambda opening: -opening.promise)[: max(wanted, 0) * _TRIES_PER_EDIT]
-            barred = {number: passage.barred for number, passage in window}
-            pool = [entry for batch in _batches(tries, _TRIES_A_BATCH) for entry in self._try(batch, barred, options)]
+            numbered = dict(window)
+            pool = [entry for batch in _batches(tries, _TRIES_A_BATCH) for entry in self._try(batch, numbered, options)]
             self._place(pool, wanted, density, WORTH_PLACING, routing)
             if progress:
                 progress(routing.sentences)
@@ -97,8 +103,8 @@ class Router:
 
     def alternatives(self, passage: Passage, figures: Sequence[Figure], options: Options) -> list[Candidate]:
         """Edits of one sentence that differ in image, best first."""
-        openings = self._openings([(0, passage)], figures, options, Routing(), helps_above=0)
-        pool = [candidate for _, candidate in self._try(openings, {0: passage.barred}, options)]
+        openings = self._openings([(0, passage)], figures, options, Routing(), plain=True)
+        pool = [candidate for _, candidate in self._try(openings, {0: passage}, options)]
         return self._workshop.choose(sorted(pool, key=lambda candidate: -candidate.score), len(pool))
 
     def route_images(
@@ -132,7 +138,7 @@ class Router:
         figures: Sequence[Figure],
         options: Options,
         routing: Routing,
-        helps_above: float = _HELPS_ABOVE,
+        plain: bool = False,
     ) -> list[_Opening]:
         usable = []
         for number, passage in window:
@@ -144,19 +150,19 @@ class Router:
         readings = read(self._workshop.model, [passage.text for _, passage in usable]) if usable else []
         for (number, passage), reading in zip(usable, readings, strict=True):
             locations = [(figure, figure.locator.locate(reading)) for figure in figures]
-            if any(_holds_already(passage.text, figure, location) for figure, location in locations):
+            if not plain and any(_holds_already(passage.text, figure, location) for figure, location in locations):
                 routing.figurative.add(number)
                 continue
             for figure, location in locations:
                 if refusal := self._workshop.refusal(figure, passage.text):
                     routing.passed_over[number] = refusal
-                elif location.helps > helps_above:
-                    sites = figure.sites(location, passage.barred, options)
+                elif plain or location.helps > _HELPS_ABOVE:
+                    sites = figure.sites(location, passage.barred, replace(options, same_length=bool(passage.scans)))
                     openings += [_Opening(number, figure, site, location.helps) for site in sites[:1]]
         return openings
 
     def _try(
-        self, openings: Sequence[_Opening], barred: dict[int, Sequence[Span]], options: Options
+        self, openings: Sequence[_Opening], passages: dict[int, Passage], options: Options
     ) -> list[tuple[int, Candidate]]:
         """Scored candidates for these openings, each with its sentence's number."""
         reused, invented = (0, _IDEAS_PER_TRY) if options.fresh else (_IDEAS_PER_TRY, 0)
@@ -168,8 +174,8 @@ class Router:
         numbers = {id(attempt.candidate): number for number, attempt in attempts}
         pool = []
         for candidate in self._workshop.propose([attempt for _, attempt in attempts], options):
-            number, edit = numbers[id(candidate)], candidate.suggestion()
-            if not overlaps((edit.start, edit.end), barred[number]):
+            number = numbers[id(candidate)]
+            if passages[number].allows(candidate.suggestion()):
                 pool.append((number, candidate))
         self._workshop.rank([candidate for _, candidate in pool])
         return pool

@@ -41,6 +41,10 @@ def _lemmas() -> Mapping[str, str]:
     return DefaultDictionaryFactory().get_dictionary("en")
 
 
+def dictionary_lemma(word: str) -> str | None:
+    return _lemmas().get(word)
+
+
 def is_common_word(word: str) -> bool:
     """Whether English uses the word in lower case."""
     return is_function_word(word) or _lemmas().get(stem(word.lower()).replace("’", "'"), "").islower()

@@ -1,18 +1,31 @@
 """For each kind of adapter: its rows, the pairs drawn from them, and what else its folder needs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from figlang.adapters.manifest import FIGURE_KINDS
-from figlang.adapters.rows import EXAMPLES_FILE, Example, Plain, Rating, Work, write_rows
+from figlang.adapters.rows import (
+    COMMONSENSE_FILE,
+    EXAMPLES_FILE,
+    Example,
+    Plain,
+    RatedStory,
+    Rating,
+    Situation,
+    Work,
+    write_rows,
+)
 from figlang.decoding.model import LanguageModel
 from figlang.engine.encoders import Embedder
-from figlang.training.critic import fit_blend, rating_prompt
+from figlang.training.critic import Judging, fit_blend
 from figlang.training.figure_pairs import FigurePairs, PunPairs
 from figlang.training.locator import fit_locator
+from figlang.training.objectives import Objective
 from figlang.training.pairs import Draw, Split, split_by_key
 from figlang.training.recipe import Recipe
+from figlang.training.taste import fit_taste
 from figlang.training.writing_pairs import planner_pairs, story_pairs, verse_pairs
 
 
@@ -24,6 +37,8 @@ class Course:
     split: Split
     draw: Draw
     finish: Callable[[LanguageModel, Path], dict[str, float]]
+    objective: Objective = field(default_factory=Objective)
+    prompt_format: Literal[1, 2] = 1
 
 
 def course_for(recipe: Recipe) -> Course:
@@ -49,16 +64,25 @@ def _figure(recipe: Recipe) -> Course:
 
 def _writing(recipe: Recipe) -> Course:
     spec = recipe.spec
-    works = recipe.rows(Work, spec.data)
+    works = recipe.works()
     pairs = {"planner": planner_pairs, "story": story_pairs, "verse": verse_pairs}[spec.kind]
 
-    def finish(_: LanguageModel, folder: Path) -> dict[str, float]:
+    def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
+        if spec.kind == "story":
+            write_rows(Situation, recipe.rows(Situation, spec.commonsense), folder / COMMONSENSE_FILE)
+            return fit_taste(model, works, recipe.rows(RatedStory, spec.ratings), folder)
         if spec.kind == "verse":
             write_rows(Work, works, folder / EXAMPLES_FILE)
         return {}
 
     split = split_by_key([work.title for work in works], spec.training)
-    return Course(len(works), split, lambda row, chance: pairs(works[row], chance), finish)
+    return Course(
+        len(works),
+        split,
+        lambda row, chance: pairs(works[row], chance),
+        finish,
+        prompt_format=1 if spec.kind == "planner" else 2,
+    )
 
 
 def _critic(recipe: Recipe) -> Course:
@@ -66,6 +90,6 @@ def _critic(recipe: Recipe) -> Course:
     split = split_by_key([row.text for row in ratings], recipe.spec.training)
 
     def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
-        return fit_blend(model, [ratings[row] for row in split.validation], folder)
+        return fit_blend(model, ratings, split, folder)
 
-    return Course(len(ratings), split, lambda row, _: [(rating_prompt(ratings[row]), str(ratings[row].rating))], finish)
+    return Course(len(ratings), split, lambda row, _: [ratings[row]], finish, Judging(), 2)

@@ -34,7 +34,8 @@ _HIDDEN = 40
 _EPOCHS = 8
 _LEAST_STEPS = 300
 _BATCH = 32
-_ALREADY_SHARE = 3
+_MOST_ROWS = 4500
+_ALREADY_SHARE = 5
 _NO_SPAN = -100
 
 
@@ -53,7 +54,8 @@ def fit_locator(
     plain = [text for text in plain if word_spans(text)]
     chance.shuffle(plain)
     held_plain, train_plain = plain[: len(plain) // 10], plain[len(plain) // 10 :]
-    train = [examples[row] for row in split.train]
+    # A long sentence offers more wrong places, so it teaches more.
+    train = sorted((examples[row] for row in split.train + split.spare), key=lambda item: -len(item.text))[:_MOST_ROWS]
     lessons = [
         _Lesson(reading, SOMEWHERE, _span_number(reading, example))
         for reading, example in zip(read(model, [example.text for example in train]), train, strict=True)

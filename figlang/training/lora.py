@@ -1,4 +1,4 @@
-"""Fitting a LoRA to prompts and answers, on transformers' trainer."""
+"""Fitting a LoRA to an objective, on transformers' trainer."""
 
 import json
 import math
@@ -13,17 +13,16 @@ import datasets
 import peft
 import torch
 import transformers
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from transformers.trainer_utils import get_last_checkpoint
 
 from figlang.adapters.manifest import Base
 from figlang.core.errors import ModelError
-from figlang.decoding.model import END, START
+from figlang.engine.lora import CONFIG, WEIGHTS
 from figlang.engine.models import ModelId, fetch, load_tokenizer
-from figlang.training.pairs import Pair
+from figlang.training.objectives import Batch, Objective
 from figlang.training.recipe import Settings
 
-_IGNORED = -100
 _CHECKPOINTS = 6
 
 
@@ -43,10 +42,27 @@ class _Report(transformers.TrainerCallback):
                 print(f"step {state.global_step}/{state.max_steps}: {label} {logs[name]:.3f}", file=sys.stderr)
 
 
+class _Trainer(transformers.Trainer):
+    objective: Objective
+
+    def compute_loss(self, model: Any, inputs: Batch, return_outputs: bool = False, **_: Any) -> Any:  # type: ignore[override]
+        loss = self.objective.loss(model, inputs)
+        return (loss, {}) if return_outputs else loss
+
+
 def fit_lora(
-    base: Base, train: Sequence[Pair], validation: Sequence[Pair], settings: Settings, run: Path, output: Path
+    base: Base,
+    objective: Objective,
+    lessons: tuple[Sequence[Any], Sequence[Any]],
+    settings: Settings,
+    start: Path | None,
+    run: Path,
+    output: Path,
 ) -> Fit:
-    """Checkpoints go to `run`, and a run that was killed goes on from its last one."""
+    """`lessons` are those to train on and those to validate on; `start` is an adapter to go on from.
+
+    Checkpoints go to `run`, and a run that was killed goes on from its last one.
+    """
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     transformers.set_seed(settings.seed)
@@ -58,10 +74,20 @@ def fit_lora(
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
         fetch(model_id), dtype=torch.bfloat16 if has_bf16 else torch.float32, dropout_rate=dropout
     )
-    config = peft.LoraConfig(
-        task_type="SEQ_2_SEQ_LM", r=settings.rank, lora_alpha=2 * settings.rank, target_modules=["q", "v"]
+    targets, extras = objective.prepare(model)
+    config = {
+        "task_type": "SEQ_2_SEQ_LM",
+        "r": settings.rank,
+        "lora_alpha": 2 * settings.rank,
+        "target_modules": targets,
+    }
+    model = peft.get_peft_model(model, peft.LoraConfig(**config, modules_to_save=extras or None))  # type: ignore[arg-type]
+    if start:
+        peft.set_peft_model_state_dict(model, load_file(start / WEIGHTS))
+    tokenizer = load_tokenizer(model_id)
+    train, validation = (
+        datasets.Dataset.from_list([objective.encode(tokenizer, lesson) for lesson in part]) for part in lessons
     )
-    model = peft.get_peft_model(model, config)
     steps = math.ceil(len(train) / settings.batch_size)
     arguments = transformers.TrainingArguments(
         output_dir=str(run),
@@ -71,65 +97,41 @@ def fit_lora(
         learning_rate=settings.learning_rate,
         warmup_steps=steps // 20,
         train_sampling_strategy="group_by_length",
-        eval_strategy="steps",
-        eval_steps=steps // 2 + 1,
         save_steps=math.ceil(steps / _CHECKPOINTS),
         save_total_limit=1,
         logging_steps=max(1, min(steps // 20, 50)),
         logging_nan_inf_filter=False,
         prediction_loss_only=True,
         label_names=["labels"],
+        remove_unused_columns=False,
         use_cpu=not on_gpu,
         dataloader_pin_memory=on_gpu,
         disable_tqdm=True,
         report_to=[],
         seed=settings.seed,
     )
-    trainer = transformers.Trainer(
+    trainer = _Trainer(
         model=model,
         args=arguments,
-        train_dataset=_dataset(model_id, train),
-        eval_dataset=_dataset(model_id, validation),
-        data_collator=_collate,
+        train_dataset=train,
+        eval_dataset=validation,
+        data_collator=objective.collate,
         callbacks=[_Report()],
     )
+    trainer.objective = objective
     trainer.remove_callback(transformers.PrinterCallback)
     trainer.train(resume_from_checkpoint=get_last_checkpoint(str(run)))
     loss = trainer.evaluate()["eval_loss"]
-    _save(model, base, settings, output)
+    _save(model, objective, config, base, output)
     device = torch.cuda.get_device_name() if on_gpu else f"{torch.get_num_threads()} {platform.machine()} CPU threads"
     return Fit(loss, f"{device}, {'bf16' if has_bf16 else 'fp32'}")
 
 
-def _dataset(model: ModelId, pairs: Sequence[Pair]) -> datasets.Dataset:
-    tokenizer = load_tokenizer(model)
-    prompts, answers = (
-        [[*encoding.ids, END] for encoding in tokenizer.encode_batch(list(texts), add_special_tokens=False)]
-        for texts in zip(*pairs, strict=True)
-    )
-    return datasets.Dataset.from_dict({"input_ids": prompts, "labels": answers})
-
-
-def _collate(rows: list[dict[str, list[int]]]) -> dict[str, torch.Tensor]:
-    def padded(name: str, filler: int) -> torch.Tensor:
-        return torch.nn.utils.rnn.pad_sequence([torch.tensor(row[name]) for row in rows], True, filler)
-
-    prompts = padded("input_ids", START)
-    return {"input_ids": prompts, "attention_mask": (prompts != START).long(), "labels": padded("labels", _IGNORED)}
-
-
-def _save(model: Any, base: Base, settings: Settings, output: Path) -> None:
+def _save(model: Any, objective: Objective, config: dict[str, Any], base: Base, output: Path) -> None:
     """PEFT's format in bf16, naming the base by its Hub name and not by where it lay on this machine."""
-    weights = {name: value.to("cpu", torch.bfloat16) for name, value in peft.get_peft_model_state_dict(model).items()}
-    save_file(weights, output / "adapter_model.safetensors", {"format": "pt"})
-    config = {
-        "peft_type": "LORA",
-        "task_type": "SEQ_2_SEQ_LM",
-        "base_model_name_or_path": base.name,
-        "revision": base.revision,
-        "r": settings.rank,
-        "lora_alpha": 2 * settings.rank,
-        "target_modules": ["q", "v"],
-        "inference_mode": True,
-    }
-    (output / "adapter_config.json").write_text(json.dumps(config, indent=2) + "\n")
+    weights = {name: value.cpu() for name, value in peft.get_peft_model_state_dict(model).items()}
+    objective.save_extras({name: value.float() for name, value in weights.items() if "lora_" not in name}, output)
+    loras = {name: value.bfloat16() for name, value in weights.items() if "lora_" in name}
+    save_file(loras, output / WEIGHTS, {"format": "pt"})
+    about = {"peft_type": "LORA", "base_model_name_or_path": base.name, "revision": base.revision}
+    (output / CONFIG).write_text(json.dumps(about | config | {"inference_mode": True}, indent=2) + "\n")

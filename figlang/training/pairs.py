@@ -3,20 +3,23 @@
 import random
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from figlang.core.errors import InputError
 from figlang.training.recipe import Settings
 
 Pair = tuple[str, str]
-Draw = Callable[[int, random.Random], Iterable[Pair]]
+# The lessons that one row gives: pairs, unless the objective takes something else.
+Draw = Callable[[int, random.Random], Iterable[Any]]
 
 
 @dataclass(frozen=True)
 class Split:
-    """Row numbers."""
+    """Row numbers. `spare` rows are those that `most_rows` left over."""
 
     train: list[int]
     validation: list[int]
+    spare: list[int]
 
 
 def split_by_key(keys: Sequence[str], settings: Settings, favoured: Container[int] = ()) -> Split:
@@ -32,9 +35,10 @@ def split_by_key(keys: Sequence[str], settings: Settings, favoured: Container[in
     train = [number for number, key in enumerate(keys) if key not in held]
     chance.shuffle(train)
     train.sort(key=lambda number: number not in favoured)
-    return Split(train[: settings.most_rows], [number for number, key in enumerate(keys) if key in held])
+    most = settings.most_rows or len(train)
+    return Split(train[:most], [number for number, key in enumerate(keys) if key in held], train[most:])
 
 
-def draw_pairs(draw: Draw, rows: Sequence[int], passes: int, seed: int) -> list[Pair]:
+def draw_pairs(draw: Draw, rows: Sequence[int], passes: int, seed: int) -> list[Any]:
     chance = random.Random(seed)
     return [pair for _ in range(passes) for row in rows for pair in draw(row, chance)]

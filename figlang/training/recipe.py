@@ -8,10 +8,11 @@ from typing import TypeVar
 from pydantic import Field
 
 from figlang.adapters.manifest import Description
-from figlang.adapters.rows import read_rows
+from figlang.adapters.rows import Work, read_rows
 from figlang.core.errors import InputError
 from figlang.core.files import read_text
 from figlang.core.validation import Strict, parse_yaml
+from figlang.writing.story_files import STORY_SUFFIXES, read_work
 
 Row = TypeVar("Row")
 
@@ -24,11 +25,14 @@ class Settings(Strict):
     learning_rate: float = Field(1.5e-3, gt=0)
     validation: float = Field(0.04, gt=0, lt=1)
     seed: int = 0
+    start_from: str | None = Field(None, description="an installed adapter, of this rank, whose weights to go on from")
 
 
 class RecipeFile(Description):
     data: list[str] = Field(min_length=1, description="patterns of JSON Lines files, relative to the recipe")
     leave_alone: list[str] = Field([], description="the same, of sentences in which the figure does not belong")
+    commonsense: list[str] = Field([], description="the same, of situations that seed a story's plan")
+    ratings: list[str] = Field([], description="the same, of rated drafts, to which a story's rescoring is fitted")
     data_origin: str = "Not stated."
     limits: str = ""
     training: Settings = Settings()
@@ -55,6 +59,14 @@ class Recipe:
     def rows(self, kind: type[Row], patterns: list[str]) -> list[Row]:
         """The rows of all the files, each once."""
         return list(dict.fromkeys(row for file in self.files(patterns) for row in read_rows(kind, file)))
+
+    def works(self) -> list[Work]:
+        """Stories or poems: rows, or stories as their authors saved them, a file each."""
+        files = self.files(self.spec.data)
+        found = (
+            [read_work(file)] if file.suffix.lower() in STORY_SUFFIXES else read_rows(Work, file) for file in files
+        )
+        return list(dict.fromkeys(work for works in found for work in works))
 
     def fingerprint(self) -> str:
         """Changes with anything that the trained weights depend on."""

@@ -1,84 +1,73 @@
-"""Plans and their writing: the planner, the router and the writers, put together."""
+"""Plans and their writing: the planners, the router and the writers, put together."""
 
-import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
-from figlang.adapters.rows import Example
 from figlang.core import limits
-from figlang.core.errors import InputError
-from figlang.figures.candidate import Candidate
+from figlang.core.decoding import Decoding
+from figlang.core.errors import InputError, unknown_choice
 from figlang.figures.workshop import Workshop
 from figlang.routing.router import Router
-from figlang.writing.forms import STORY, VERSE_FORMS
-from figlang.writing.plan import Line, Plan, Written
-from figlang.writing.planner import plan_lines
-from figlang.writing.poem import PoemWriter, image_suits
+from figlang.writing.forms import STORY
+from figlang.writing.plan import Plan, Written
+from figlang.writing.poem import line_versions, write_poem
+from figlang.writing.poem_plans import plan_images, plan_poem, route_images
+from figlang.writing.poet import Poet
 from figlang.writing.story import write_story
-from figlang.writing.verse_words import VerseWords
+from figlang.writing.story_figures import add_figures, plan_figures
+from figlang.writing.story_plans import plan_story
+from figlang.writing.storyteller import Storyteller, Telling
 
 
 class Author:
     def __init__(self, workshop: Workshop, router: Router) -> None:
         self._workshop = workshop
         self._router = router
-        self._verse_words = cache(self._load_verse_words)
-        self._suits_verse = cache(lambda phrase, meter: image_suits(phrase, self._verse_words(meter)))
+        self._poet = cache(lambda zero_shot: Poet(workshop, zero_shot))
+
+    @cached_property
+    def _teller(self) -> Storyteller:
+        return Storyteller(self._workshop)
 
     def plan(
         self,
-        title: str,
-        form: str,
-        count: int,
+        plan: Plan,
         keywords: Sequence[str],
-        opening: str,
         figures: Sequence[str] | None,
         density: float,
+        decoding: Decoding,
         seed: int,
-    ) -> Plan:
-        room = limits.KEYWORDS_A_LINE * (count - bool(opening))
+    ) -> None:
+        """Fills in a plan whose lines are blank but for what the user fixed."""
+        room = limits.KEYWORDS_A_LINE * sum(not line.locked for line in plan.lines)
         if len(keywords) > room:
             raise InputError(f"{len(keywords)} keywords are too many for these lines, which have room for {room}.")
-        lines = plan_lines(self._workshop, title, form != STORY, count, keywords, opening, seed)
-        open_lines = {number: line for number, line in enumerate(lines) if not line.locked}
-        if form != STORY:
-            scheme = VERSE_FORMS[form].scheme
-            for line, letter in zip(lines, scheme, strict=True):
-                line.rhyme, line.time = letter, "after"
-            # A line that has a rhyme to answer, or a user's keyword to hold, has no room for a fixed phrase too.
-            open_lines = {
-                n: line for n, line in open_lines.items() if scheme[n] not in scheme[:n] and not line.required
-            }
-        plan = Plan(title=title, form=form, lines=lines)
-        self._route(plan, open_lines, figures, math.ceil(density * count - 0.5) or int(density > 0))
-        return plan
+        routed = self._router.figures(figures)
+        if plan.form != STORY:
+            plan_poem(self._poet(plan.zero_shot), plan, keywords, seed)
+            plan_images(self._router, self._poet(plan.zero_shot), plan, routed, density)
+            return
+        sketch = plan_story(self._telling(plan, decoding, keywords), seed)
+        if density:
+            plan_figures(self._router, plan.lines, sketch, routed, density, seed)
 
-    def write(self, plan: Plan, seed: int) -> Written:
+    def write(self, plan: Plan, decoding: Decoding, seed: int) -> Written:
         """Fills in the plan that it is given."""
         if plan.form == STORY:
-            write_story(self._workshop, plan, seed)
+            write_story(self._telling(plan, decoding), seed)
+            add_figures(self._workshop, plan.lines, seed)
             return Written(plan)
+        poet = self._poet(plan.zero_shot)
         for number, line in enumerate(plan.lines):
             if line.figure and not line.image and not line.locked:
-                self._route(plan, {number: line}, [line.figure], 1)
-        PoemWriter(self._workshop, self._verse_words(VERSE_FORMS[plan.form].meter), plan, seed).write()
+                route_images(self._router, poet, plan, [number], self._router.figures([line.figure]), 1)
+        write_poem(poet, plan, seed)
         return Written(plan)
 
-    def _route(self, plan: Plan, lines: dict[int, Line], figures: Sequence[str] | None, wanted: int) -> None:
-        sketches = {number: " ".join(line.all_keywords) for number, line in lines.items() if line.all_keywords}
-        used = {line.image for line in plan.lines}
+    def versions(self, plan: Plan, number: int, count: int, seed: int) -> list[str]:
+        return line_versions(self._poet(plan.zero_shot), plan, number, count, seed)
 
-        def suits(example: Example) -> bool:
-            return plan.form == STORY or (
-                example.replacement not in used and self._suits_verse(example.replacement, VERSE_FORMS[plan.form].meter)
-            )
-
-        def image(candidate: Candidate) -> str:
-            # A line of verse is decoded whole, so it is given the figure's whole wording.
-            return candidate.image if plan.form == STORY else candidate.replacement
-
-        for number, made in self._router.route_images(sketches, self._router.figures(figures), wanted, suits).items():
-            lines[number].figure, lines[number].image = made.figure, image(made)
-
-    def _load_verse_words(self, meter: str) -> VerseWords:
-        return VerseWords(self._workshop.model, self._workshop.catalog.of_kind("verse").folder, meter)
+    def _telling(self, plan: Plan, decoding: Decoding, asked: Sequence[str] = ()) -> Telling:
+        if plan.genre and plan.genre not in self._teller.taste.genres:
+            raise unknown_choice("genre", plan.genre, self._teller.taste.genres)
+        return Telling(self._teller, plan, decoding, asked)

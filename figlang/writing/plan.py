@@ -1,5 +1,6 @@
 """A plan: the YAML file that a person edits between planning and writing."""
 
+import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +16,8 @@ from figlang.core.errors import InputError
 from figlang.core.files import display_name, read_text, write_atomically
 from figlang.core.validation import Strict, describe, parse_yaml
 from figlang.text.checks import sentence_problem, title_problem
-from figlang.writing.forms import STORY, VERSE_FORMS, check_form
+from figlang.writing.forms import STORY, VerseForm, check_form, parse_meters, parse_scheme, verse_form
+from figlang.writing.prompts import scene_ranges
 
 
 def _unless(problem: Callable[[str], str | None]) -> AfterValidator:
@@ -33,12 +35,20 @@ def keyword_problem(word: str) -> str | None:
     return None
 
 
-def _form_problem(name: str) -> str | None:
-    try:
-        check_form(name)
-    except InputError as error:
-        return str(error)
-    return None
+def _parsed(parse: Callable[[str], Any], keeps_result: bool = False) -> AfterValidator:
+    def check(text: str) -> str:
+        try:
+            result = parse(text)
+        except InputError as error:
+            raise ValueError(str(error).rstrip(".")) from None
+        return result if keeps_result else text
+
+    return AfterValidator(check)
+
+
+def _located(fault: Any) -> str:
+    place = fault["loc"]
+    return f"line {place[1] + 1}, {describe(fault)}" if place[:1] == ("lines",) and place[1:] else describe(fault)
 
 
 def _split(value: Any) -> Any:
@@ -54,8 +64,10 @@ class Line(Strict):
 
     keywords: Keywords = Field(default_factory=list)
     required: Keywords = Field(default_factory=list)
+    event: Prose | None = None
     time: Time = "after"
     rhyme: str | None = None
+    end: Annotated[str, _unless(keyword_problem)] | None = None
     figure: str | None = None
     image: Prose | None = None
     text: Prose | None = None
@@ -72,17 +84,31 @@ class Line(Strict):
         return list(dict.fromkeys([*self.keywords, *self.required]))
 
 
+class Scene(Strict):
+    """`planned` is a digest of the scene's lines as figlang planned them, by which it sees that they were edited."""
+
+    keywords: Keywords = Field(default_factory=list)
+    planned: str | None = None
+
+
 class Plan(Strict):
     format_version: int = Field(1, ge=1, le=1)
     title: Annotated[str, _unless(title_problem)]
-    form: Annotated[str, BeforeValidator(lambda name: str(name).lower()), _unless(_form_problem)] = STORY
+    form: Annotated[str, _parsed(check_form, keeps_result=True)] = STORY
+    scheme: Annotated[str, _parsed(parse_scheme)] | None = None
+    meter: Annotated[str, _parsed(parse_meters)] | None = None
+    turn: int | None = Field(None, ge=2)
+    zero_shot: bool = False
+    genre: Annotated[str, BeforeValidator(lambda name: str(name).lower())] | None = None
+    characters: Keywords = Field(default_factory=list)
+    outline: list[Scene] = Field(default_factory=list)
     lines: list[Line] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _fits_form(self) -> Self:
         if self.form == STORY and len(self.lines) > limits.STORY_SENTENCES:
             raise ValueError(f"a story has at most {limits.STORY_SENTENCES} lines, not {len(self.lines)}")
-        if self.form != STORY and len(self.lines) != (count := len(VERSE_FORMS[self.form].scheme)):
+        if self.form != STORY and len(self.lines) != (count := len(self.verse_form.scheme)):
             raise ValueError(f"a {self.form} has {count} lines, not {len(self.lines)}")
         return self
 
@@ -90,28 +116,48 @@ class Plan(Strict):
     def load(cls, path: str | Path) -> "Plan":
         return parse_yaml(cls, read_text(path, limits.PLAN_BYTES), display_name(path))
 
+    @classmethod
+    def of(cls, **fields: Any) -> "Plan":
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise InputError(f"The plan: {'; '.join(map(_located, error.errors()))}.") from None
+
     def checked(self) -> "Plan":
         """A copy, held to the rules of a plan file however it has been edited."""
-        try:
-            return Plan.model_validate(self.model_dump(warnings=False))
-        except ValidationError as error:
-            raise InputError(f"The plan: {'; '.join(map(describe, error.errors()))}.") from None
+        return self.of(**self.model_dump(warnings=False))
+
+    @property
+    def verse_form(self) -> VerseForm:
+        return verse_form(self.form, self.scheme, self.meter, self.turn)
 
     def save(self, path: str | Path) -> None:
         write_atomically(path, self.to_yaml())
 
     def to_dict(self) -> dict[str, Any]:
         lines = [{"keywords": line.keywords} | line.model_dump(exclude_defaults=True) for line in self.lines]
-        return self.model_dump() | {"lines": lines}
+        head = self.model_dump(include={"format_version", "title", "form"})
+        return head | self.model_dump(exclude_defaults=True) | {"lines": lines}
 
     def to_yaml(self) -> str:
         return yaml.safe_dump(self.to_dict(), sort_keys=False, allow_unicode=True, default_flow_style=None, width=200)
+
+    def digest(self, numbers: range) -> str:
+        """Changes with any edit to what these lines are to say."""
+        lines = self.lines[numbers.start : numbers.stop]
+        said = [(line.keywords, line.required, line.event, line.time, line.locked and line.text) for line in lines]
+        return hashlib.sha256(repr(said).encode()).hexdigest()[:8]
 
     @property
     def own_words(self) -> list[str]:
         """What the user gave, as opposed to what figlang made."""
         locked = [line.text or "" for line in self.lines if line.locked]
-        return [self.title, *(word for line in self.lines for word in line.required), *locked]
+        return [
+            self.title,
+            *self.characters,
+            *(word for line in self.lines for word in (*line.required, line.end or "")),
+            *locked,
+        ]
 
 
 @dataclass(frozen=True)
@@ -130,7 +176,10 @@ class Written:
 
     @property
     def text(self) -> str:
-        return (" " if self.plan.form == STORY else "\n").join(line.text or "" for line in self.lines)
+        texts = [line.text or "" for line in self.lines]
+        if self.plan.form != STORY:
+            return "\n".join(texts)
+        return "\n\n".join(" ".join(texts[scene.start : scene.stop]) for scene in scene_ranges(len(texts)))
 
     def __str__(self) -> str:
         return f"{self.title}\n\n{self.text}"

@@ -1,9 +1,10 @@
-"""From a title to keywords for each line."""
+"""The planner adapter: from a title to keywords for each line of a poem, or each scene of a long story."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from figlang.core.errors import InputError
 from figlang.decoding.constraints import NoRepeats, RepeatCost, allow_only, has_phrase
 from figlang.decoding.model import END, LanguageModel, Tokens
 from figlang.decoding.search import Constraint, Request, decode, derive_seed
@@ -44,7 +45,11 @@ def plan_lines(
     """Draw several plans and keep the one that stays nearest its title while repeating itself least."""
     model, spelling = workshop.model, Spelling(title, opening, *required)
     prompt = planner_prompt(
-        spelling.hide(title), is_verse, count, [spelling.hide(word) for word in required], spelling.hide(opening)
+        spelling.hide(title),
+        is_verse,
+        count,
+        [spelling.hide(word) for word in required],
+        "" if is_verse else spelling.hide(opening),
     )
     folder = workshop.catalog.of_kind("planner").folder
     constraints: list[Constraint] = [NoRepeats(3), RepeatCost(model, _REPEAT_COST), _LineCount(model, count)]
@@ -64,9 +69,6 @@ def plan_lines(
     lines = [_line(spelling.restore(part)) for part in best.text.split(LINE_MARK)]
     lines = (lines + [Line() for _ in range(count)])[:count]
     _drop_offensive(workshop, " ".join([title, opening, *required]), lines)
-    if opening:
-        lines[0] = Line(text=opening, locked=True)
-    _assign(required, lines)
     return lines
 
 
@@ -83,11 +85,13 @@ def _drop_offensive(workshop: Workshop, own_words: str, lines: list[Line]) -> No
             line.keywords = []
 
 
-def _assign(required: Sequence[str], lines: list[Line]) -> None:
+def assign_required(required: Sequence[str], lines: list[Line], has_room: Callable[[str, int], bool]) -> None:
     """Give each of the user's keywords to a line that planned for it or, failing that, to the least burdened."""
-    open_lines = [line for line in lines if not line.locked]
     for word in required:
-        if any(line.locked and has_phrase(line.text or "", word) for line in lines):
+        if any(has_phrase(line.text or line.end or "", word) for line in lines):
             continue
-        line = min(open_lines, key=lambda line: (len(line.required), not has_phrase(" ".join(line.keywords), word)))
+        able = [line for number, line in enumerate(lines) if not line.locked and has_room(word, number)]
+        if not able:
+            raise InputError(f"The keyword {word!r} fits no line that is left to write.")
+        line = min(able, key=lambda line: (len(line.required), not has_phrase(" ".join(line.keywords), word)))
         line.required = [*line.required, word]

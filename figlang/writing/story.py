@@ -1,97 +1,78 @@
-"""Writing a story from its plan, a sentence at a time."""
+"""Writing a story from its plan, a scene at a time."""
 
-import re
+import math
 from collections.abc import Sequence
 
 from figlang.core.errors import InputError
-from figlang.decoding.constraints import NoRepeats, Required, has_phrase
-from figlang.decoding.search import Constraint, Output, Request, decode, derive_seed
-from figlang.decoding.spelling import Spelling
-from figlang.figures.candidate import Candidate
-from figlang.figures.options import Options
-from figlang.figures.words import content_lemmas, content_words, lemma
-from figlang.figures.workshop import Workshop
-from figlang.text.checks import sentence_problem
-from figlang.writing.plan import Line, Plan
-from figlang.writing.prompts import story_prompt
+from figlang.decoding.search import derive_seed
+from figlang.figures.inflections import has_keyword
+from figlang.writing.plan import Line
+from figlang.writing.prompts import scene_ranges
+from figlang.writing.reading import keywords_of
+from figlang.writing.scenes import Draft, Slot
+from figlang.writing.story_plans import plan_scene
+from figlang.writing.storyteller import Telling
 
-_DRAWS = 7
-_ROUNDS = 3
-_WORTH_WRITING = 0.25
-_PLANNED_IMAGE_CREDIT = 0.05
+_DRAFTS = 7
+# Each round says whether all keywords are forced, or only the required ones.
+_ROUNDS = (True, False, False, False)
 
 
-def line_merit(output: Output, keywords: Sequence[str], earlier: Sequence[str]) -> float:
-    """Fluent, true to its keywords, and not an echo of itself or of the lines before."""
-    words = [lemma(word) for word in content_words(output.text)]
-    wanted = content_lemmas(" ".join(keywords))
-    covered = len(wanted.intersection(words)) / max(len(wanted), 1)
-    echoed = len((set(words) - wanted) & content_lemmas(" ".join(earlier[-3:])))
-    return output.fluency + 0.8 * covered - 0.12 * echoed - 0.6 * (len(words) - len(set(words)))
-
-
-def write_story(workshop: Workshop, plan: Plan, seed: int) -> None:
+def write_story(telling: Telling, seed: int) -> None:
     """Fill in the text of every line that is not locked."""
-    spelling = Spelling(*plan.own_words, *(word for line in plan.lines for word in line.keywords))
+    plan = telling.plan
+    scenes = scene_ranges(len(plan.lines))
+    outline = plan.outline if len(plan.outline) == len(scenes) else []
+    untouched = [item.planned == plan.digest(scene) for item, scene in zip(outline, scenes, strict=False)]
     earlier: list[str] = []
-    used: list[Candidate] = []
-    for number, line in enumerate(plan.lines):
-        if not line.locked:
-            line.text = _sentence(workshop, plan, number, earlier, spelling, seed)
-        # The writer goes on from the plain sentence, so that it does not take an image for an event.
-        earlier.append(spelling.hide(line.text or ""))
-        if line.figure and not line.locked:
-            _add_figure(workshop, line, used, seed)
+    for number, scene in enumerate(scenes):
+        lines = plan.lines[scene.start : scene.stop]
+        # Once the user has changed a scene, the later ones that are still as planned no longer follow from it.
+        if outline and untouched[number] and not all(untouched[:number]):
+            plan_scene(telling, number, earlier, [word for line in lines for word in line.required], seed)
+        _write_scene(telling, scene, earlier, outline[number].keywords if outline else [], seed)
+        earlier += [telling.hide(line.text or "") for line in lines]
 
 
-def _sentence(workshop: Workshop, plan: Plan, number: int, earlier: list[str], spelling: Spelling, seed: int) -> str:
-    model, line = workshop.model, plan.lines[number]
-    keywords = [spelling.hide(word) for word in line.all_keywords]
-    coming = [spelling.hide(word) for word in plan.lines[number + 1].all_keywords] if plan.lines[number + 1 :] else None
-    prompt = story_prompt(spelling.hide(plan.title), earlier, keywords, line.time == "before", coming)
-    required = [spelling.hide(word) for word in line.required]
-    constraints: list[Constraint] = [NoRepeats(4, model.tokens(" ".join(earlier))), Required(model, required)]
-    folder, longest = workshop.catalog.of_kind("story").folder, 44 + len(model.tokens(" ".join(required)))
-    own_words = " ".join([*plan.own_words, *line.keywords])
-    for attempt in range(_ROUNDS):
-        requests = [Request(prompt, folder, "", constraints, width=4, max_tokens=longest)] + [
-            Request(prompt, folder, "", constraints, 1, 0.7, 20, longest, derive_seed(seed, number, attempt, draw))
-            for draw in range(_DRAWS)
+def _write_scene(telling: Telling, scene: range, earlier: Sequence[str], about: Sequence[str], seed: int) -> None:
+    plan, hide = telling.plan, telling.hide
+    unlocked = [number for number in scene if not plan.lines[number].locked]
+    if not unlocked:
+        return
+    earlier = [*earlier, *(hide(line.text or "") for line in plan.lines[scene.start : unlocked[0]])]
+    lines = plan.lines[unlocked[0] : scene.stop]
+    guides = [keywords_of(line.text or "") if line.locked else _guide(line) for line in lines]
+    brief = telling.brief(earlier, guides, [] if all(guides) else about)
+
+    def missed(draft: Draft) -> float:
+        written = [
+            (line, telling.spelling.restore(text))
+            for line, text in zip(lines, draft.sentences, strict=True)
+            if not line.locked
         ]
-        outputs = [output for found in decode(model, requests) for output in found if _is_sentence(output.text)]
-        for output in sorted(outputs, key=lambda output: -line_merit(output, keywords, earlier)):
-            text = spelling.restore(output.text)
-            if _has_all(text, line.required) and workshop.guard.objections([(own_words, text)]) == [None]:
-                return text
-    words = ", ".join(line.required or line.keywords)
-    raise InputError(f"No fit sentence could be written for line {number + 1} ({words}). Change its keywords.")
+        if not all(has_keyword(text, word) for line, text in written for word in line.required):
+            return math.inf
+        return sum(not has_keyword(text, word) for line, text in written for word in line.keywords)
+
+    for turn, forces_all in enumerate(_ROUNDS):
+        slots = [
+            Slot(
+                line.time,
+                [hide(word) for word in (line.all_keywords if forces_all else line.required)],
+                hide(line.text or "") if line.locked else None,
+                line is plan.lines[-1],
+            )
+            for line in lines
+        ]
+        if draft := telling.best([(brief, _DRAFTS)], slots, derive_seed(seed, scene.start, turn), missed):
+            for line, text in zip(lines, draft.sentences, strict=True):
+                line.text = line.text if line.locked else telling.spelling.restore(text)
+            return
+    required = [word for line in lines if not line.locked for word in line.required]
+    words = ", ".join(required or (word for line in lines for word in line.keywords))
+    raise InputError(f"Lines {unlocked[0] + 1} to {scene.stop} could not be written with these keywords: {words}.")
 
 
-def _is_sentence(text: str) -> bool:
-    return bool(re.search(r'[.!?]"?$', text)) and text.count('"') % 2 == 0 and not sentence_problem(text)
-
-
-def _has_all(text: str, phrases: Sequence[str]) -> bool:
-    return all(has_phrase(text, phrase) for phrase in phrases)
-
-
-def _add_figure(workshop: Workshop, line: Line, used: list[Candidate], seed: int) -> None:
-    """Work the planned image into the sentence, or a better one. A line that takes none reports none."""
-    assert line.figure and line.text
-    figure, options = workshop.figure(line.figure), Options(seed=seed, image=line.image)
-    attempts = [] if workshop.refusal(figure, line.text) else workshop.attempts(figure, line.text, 1, options)
-    candidates = [
-        item for item in workshop.propose(attempts, options) if _has_all(item.suggestion().text, line.required)
-    ]
-    is_users_own = all(example.idea != line.image for example in figure.index.examples)
-    for candidate in workshop.rank(candidates):
-        if candidate.image == line.image:
-            candidate.score += 1 if is_users_own else _PLANNED_IMAGE_CREDIT
-    chosen = workshop.choose(sorted(candidates, key=lambda item: -item.score), 1, _WORTH_WRITING, used)
-    used += chosen
-    if chosen:
-        made = chosen[0]
-        line.text = made.suggestion().text
-        line.image = made.image if made.image in line.text else made.tail or made.replacement
-    else:
-        line.figure = line.image = None
+def _guide(line: Line) -> list[str]:
+    unplanned = [word for word in line.required if not has_keyword(" ".join(line.keywords), word)]
+    return list(dict.fromkeys([*line.keywords, *keywords_of(line.event or ""), *unplanned]))

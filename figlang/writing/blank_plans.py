@@ -1,0 +1,44 @@
+"""A plan as the user's request leaves it, before anything is planned."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from figlang.core import limits
+from figlang.core.errors import InputError
+from figlang.writing.forms import OWN_FORM, STORY, FormFile, check_form, verse_form
+from figlang.writing.plan import Plan
+
+_STORY_SENTENCES = 5
+# A line of an unfinished poem that is left to figlang, perhaps with the word to end on.
+_OPEN_LINE = re.compile(r"_{3,}\s*(?P<end>.*?)[.,;:!?]*")
+
+
+def blank_story(title: str, sentences: int | None, opening: str | None, genre: str | None, flashback: bool) -> Plan:
+    count = _STORY_SENTENCES if sentences is None else sentences
+    if not 2 <= count <= limits.STORY_SENTENCES:
+        raise InputError(f"sentences must be from 2 to {limits.STORY_SENTENCES}, not {count}.")
+    lines: list[dict[str, Any]] = [{"text": opening, "locked": opening is not None}, *({} for _ in range(count - 1))]
+    lines[count // 2]["time"] = "before" if flashback else "after"
+    return Plan.of(title=title, genre=genre, lines=lines)
+
+
+def blank_poem(title: str, form: str, scheme: str | None, meter: str | None, given: str, zero_shot: bool) -> Plan:
+    """`form` is a name or a form file; `given` is the poem so far."""
+    turn = None
+    if Path(form).suffix.lower() in (".yaml", ".yml"):
+        file = FormFile.load(Path(form))
+        form, scheme, meter, turn = OWN_FORM, scheme or file.scheme, meter or file.meter, file.turn
+    elif form == STORY or scheme:
+        form = OWN_FORM if form in (STORY, "sonnet") else form
+    form = check_form(form, ())
+    count = len(verse_form(form, scheme, meter).scheme)
+    texts = [text for line in given.splitlines() if (text := line.strip("\ufeff \t"))]
+    texts = texts[1:] if texts and texts[0].lstrip("# ").casefold() == title.casefold() else texts
+    if len(texts) > count:
+        raise InputError(f"The poem has {len(texts)} lines already, and its form has {count}.")
+    lines = [
+        {"end": found["end"] or None} if (found := _OPEN_LINE.fullmatch(text)) else {"text": text, "locked": True}
+        for text in [*texts, *["___"] * (count - len(texts))]
+    ]
+    return Plan.of(title=title, form=form, scheme=scheme, meter=meter, turn=turn, zero_shot=zero_shot, lines=lines)

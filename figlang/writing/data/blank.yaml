@@ -1,0 +1,5 @@
+format_version: 1
+description: Blank verse.
+scheme: xxxx xxxx
+meter: iambic pentameter
+turn: 5

@@ -1,0 +1,4 @@
+format_version: 1
+description: Five lines in triple time.
+scheme: AABBA
+meter: wswwswws, wswwswws, wswws, wswws, wswwswws

@@ -1,0 +1,4 @@
+format_version: 1
+description: Four lines, cross-rhymed.
+scheme: ABAB
+meter: iambic pentameter

@@ -1,0 +1,55 @@
+"""An adapter that writes lines of verse, with the words and endings that it draws on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from figlang.adapters.catalog import Adapter
+from figlang.adapters.rows import EXAMPLES_FILE, Example, Work, read_rows
+from figlang.figures.workshop import Workshop
+from figlang.writing.endings import Endings
+from figlang.writing.prompts import LINE_MARK, SceneBrief, sentence_prompt, verse_opening, verse_prompt
+from figlang.writing.verse_words import VerseWords, last_word
+
+_PROSE_LINES = 9000
+
+
+@dataclass(frozen=True)
+class LineBrief:
+    """What the writer of a line is told, in the model's spelling."""
+
+    title: str
+    earlier: Sequence[str]
+    keywords: Sequence[str]
+    image: str
+    syllables: int
+    closes: bool
+
+
+class Poet:
+    """With `zero_shot`, the story adapter writes, and its words and endings come from the figures' prose examples."""
+
+    def __init__(self, workshop: Workshop, zero_shot: bool) -> None:
+        self.workshop = workshop
+        self.adapter: Adapter = workshop.catalog.of_kind("story" if zero_shot else "verse")
+        if zero_shot:
+            figures = map(workshop.catalog.figure, workshop.catalog.default_figures())
+            examples = [item for figure in figures for item in read_rows(Example, figure.folder / EXAMPLES_FILE)]
+            lines = [(item.key, item.result) for item in examples[:: len(examples) // _PROSE_LINES + 1]]
+        else:
+            poems = read_rows(Work, self.adapter.folder / EXAMPLES_FILE)
+            lines = [(poem.title, line.text) for poem in poems for line in poem.lines]
+        self.words = VerseWords(workshop.model, [text for _, text in lines])
+        self.endings = Endings(workshop.embedder, lines, self.words.words)
+
+    def ask(self, brief: LineBrief, ending: str) -> tuple[str, str]:
+        """The prompt, and the words with which the answer opens."""
+        manifest, earlier = self.adapter.manifest, brief.earlier
+        if manifest.kind == "verse" and manifest.prompt_format == 1:
+            prompt = verse_prompt(brief.title, earlier, brief.keywords, brief.image, brief.closes, None)
+            return prompt, verse_opening(last_word(ending))
+        if manifest.kind == "verse":
+            prompt = verse_prompt(brief.title, earlier, brief.keywords, "", brief.closes, brief.syllables)
+            return prompt, verse_opening(ending)
+        if manifest.prompt_format == 1:
+            return sentence_prompt(brief.title, earlier, [*brief.keywords, ending], False, []), ""
+        return SceneBrief(brief.title, "", (), earlier[-1:], [[*brief.keywords[:1], ending]]).prompt, LINE_MARK
