@@ -136,6 +136,8 @@ class Benchmark:
         """KL from fp32 over each adapter's own answers to the held-out prompts on its card."""
         reference, engine = self.baseline.model, self.model.engine
         for name, adapter in self.zoo.catalog.adapters.items():
+            if adapter.manifest.kind == "critic":  # It writes no tokens.
+                continue
             reference.load_adapter(adapter.folder, name)
             reference.set_adapter(name)
             divergences = []

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,10 +7,9 @@ from hypothesis import strategies as st
 
 from figlang import Decoding, InputError
 from figlang.decoding.choices import requests_for
-from figlang.decoding.constraints import Banned, NoRepeats, OneOf, Phrase, Required, has_phrase
+from figlang.decoding.constraints import Banned, NoRepeats, OneOf, OneSentence, Phrase, Required, has_phrase
 from figlang.decoding.metered import MeteredLine, MeteredWords
 from figlang.decoding.model import END, UNKNOWN
-from figlang.decoding.passage import Part, Passage
 from figlang.decoding.search import Request, decode
 from figlang.decoding.spelling import Spelling, plain
 from figlang.figures.inflections import has_keyword, keyword_forms
@@ -134,25 +135,15 @@ class Stops:
 
 @SEEDED
 @given(st.integers(0, 10**6), st.lists(st.sampled_from(["run", "night bus", "Oyelaran"]), max_size=2, unique=True))
-def test_a_passage_has_exactly_its_parts_each_under_its_own_constraints(tiny_model, seed, keywords):
-    fixed = "Mr. Bo left. He waved!"
+def test_one_whole_sentence_holds_a_form_of_each_keyword(tiny_model, seed, keywords):
     required = Required(tiny_model, [keyword_forms(word) for word in keywords], patience=4)
-    parts = [
-        Part("|", [OneOf(tiny_model, [fixed])], 20, is_given=True),
-        Part("#", [required, Stops(tiny_model)], 30),
-        Part("=", [Stops(tiny_model)], 30),
-    ]
-    passage = Passage(tiny_model, "|#=", parts)
-    request = Request("go", None, "", [passage], temperature=1, max_tokens=passage.most_tokens, seed=seed)
-    outputs = [
-        output for found in decode(tiny_model, requests_for(Decoding(), tiny_model, request, 4)) for output in found
-    ]
-    assert outputs
-    for output in outputs:
-        first, second, third = passage.sentences(output.text)
-        assert first == fixed
-        assert all(has_keyword(second, word) for word in keywords)
-        assert third.rstrip('"')[-1] in ".!?"
+    constraints = [OneSentence(tiny_model, "|#="), required, Stops(tiny_model)]
+    requests = requests_for(Decoding(), tiny_model, Request("go", None, "", constraints, seed=seed), 4)
+    texts = [output.text for found in decode(tiny_model, requests) for output in found]
+    assert texts
+    for text in texts:
+        assert all(has_keyword(text, word) for word in keywords)
+        assert re.fullmatch(r'[A-Z"][^|#=]*[.!?]"?', text)
 
 
 @SEEDED

@@ -10,9 +10,11 @@ import pytest
 from figlang import InputError
 from figlang.core.edit import apply_edits
 from figlang.decoding.constraints import has_phrase
-from figlang.evaluation.run import evaluate_figure
-from figlang.prosody.meter import fits
+from figlang.evaluation.run import evaluate_figure, with_scores
+from figlang.figures.inflections import has_keyword
+from figlang.prosody.meter import fits, syllable_count
 from figlang.prosody.rhyme import rhymes
+from figlang.writing.reading import time_of
 from figlang.writing.verse_words import last_word
 
 SENTENCES = {
@@ -94,13 +96,90 @@ def test_a_story_keeps_its_opening_keywords_and_locked_lines(zoo):
     opening = "Zoë had never seen the sea 🙂."
     story = zoo.story("The Night Ferry", opening=opening, keywords="lantern, Søren", density=0.4, seed=1)
     assert (len(story.lines), story.lines[0].text) == (5, opening)
-    assert has_phrase(story.text, "lantern")
+    assert has_keyword(story.text, "lantern")
     assert has_phrase(story.text, "Søren")
     assert any(line.figure for line in story.lines)
     assert all(line.image in line.text for line in story.lines if line.figure)
     for line in story.lines[:4]:
         line.locked = True
     assert zoo.write(story.plan, seed=2).lines[:4] == story.lines[:4]
+
+
+def test_an_edited_plan_is_followed_around_a_locked_line(zoo):
+    plan = zoo.plan("The Lost Key", genre="mystery", flashback=True, density=0, seed=1)
+    plan.lines[1].text, plan.lines[1].locked = "It cost $5 + tax | see #3. Nobody cared", True
+    plan.lines[3].keywords = ["umbrella"]
+    plan.lines[4].required = ["C++"]
+    lines = zoo.write(plan, seed=1).lines
+    assert lines[1] == plan.lines[1]
+    assert time_of(lines[2].text) == lines[2].time == "before"
+    assert has_keyword(lines[3].text, "umbrella")
+    assert "C++" in lines[4].text
+    with pytest.raises(InputError, match=r"Unknown genre 'western'.*fable"):
+        zoo.plan("The Lost Key", genre="western")
+
+
+def test_a_long_story_is_planned_again_after_a_scene_that_was_edited(zoo):
+    plan = zoo.plan("The Orchard", sentences=8, density=0, seed=1)
+    plan.lines[3].text, plan.lines[3].locked = "That night a flood carried the house out to sea.", True
+    story = zoo.write(plan, seed=2)
+    assert len(plan.outline) == len(story.text.split("\n\n")) == 2
+    assert len({line.text for line in story.lines}) == 8
+    assert [line.keywords for line in story.lines[:3]] == [line.keywords for line in plan.lines[:3]]
+    assert story.plan.outline[1].planned != plan.outline[1].planned
+
+
+def test_fill_changes_only_the_blanks(zoo):
+    found = zoo.fill("Zoë’s {boat} was ___ all night 🙂, so she ____.", words=2, seed=1)
+    assert found
+    for item in found:
+        assert item.text == "Zoë’s {{boat}} was {} all night 🙂, so she {}.".format(*item.fills)
+        assert [len(fill.split()) for fill in item.fills] == [2, 2]
+    (pictured,) = zoo.fill("The sea was ___ all night.", 1, figure="simile", seed=1)
+    assert {"like", "as"} & set(pictured.fills[0].split())
+    (grown,) = zoo.fill(n=1, keywords="fox, river, moon", seed=1)
+    assert [word for word in grown.text.lower().strip(".").split() if word in ("fox", "river", "moon")] == [
+        "fox",
+        "river",
+        "moon",
+    ]
+
+
+def test_a_poets_own_form_lines_and_end_word_are_kept(zoo):
+    poem = zoo.poem(
+        "Night",
+        scheme="AABB",
+        meter="trochaic tetrameter",
+        draft="Softly now the snow is falling,\n___\n___ river",
+        seed=1,
+    )
+    texts = [line.text for line in poem.lines]
+    assert (texts[0], last_word(texts[2])) == ("Softly now the snow is falling,", "river")
+    assert all(fits(text, "sw" * 4) for text in texts[1:])
+    assert rhymes("falling", last_word(texts[1]))
+    assert rhymes("river", last_word(texts[3]))
+    others = zoo.versions(poem.plan, 2, seed=2)
+    assert others
+    assert all(text != texts[1] and rhymes("falling", last_word(text)) for text in others)
+
+
+def test_the_story_adapter_alone_writes_valid_verse(zoo):
+    first, second = (line.text for line in zoo.poem("Rain", "couplet", zero_shot=True, density=0, seed=1).lines)
+    assert fits(first, "ws" * 5)
+    assert fits(second, "ws" * 5)
+    assert rhymes(last_word(first), last_word(second))
+
+
+def test_embellish_keeps_a_poems_meter_and_rhymes(zoo):
+    poem = (
+        "The rain destroyed the roses by the gate,\nand water filled the gutters of the town.\n"
+        "The wind attacked the windows until late,\nand anger filled my father, looking down.\n"
+    )
+    result = zoo.embellish(poem, density=1, seed=1)
+    assert result.edits
+    for before, after in zip(poem.splitlines(), result.text.splitlines(), strict=True):
+        assert (last_word(after), syllable_count(after)) == (last_word(before), syllable_count(before))
+    assert all(line.fits for line in zoo.scan(result.text, "iambic pentameter").lines)
 
 
 def test_a_sonnet_scans_rhymes_and_holds_its_figures(zoo):
@@ -130,7 +209,10 @@ def test_a_batch_passes_over_a_bad_row_and_matches_the_api(zoo, tmp_path):
 def test_eval_hides_the_files_own_examples_and_scores_a_copy_beside_them(zoo):
     known = zoo.workshop.figure("simile").index.examples[:3]
     pairs = [(example.text, example.result) for example in known]
-    systems = evaluate_figure(zoo.workshop, "simile", pairs, ["examples", "full"], seed=1)["systems"]
+    report = evaluate_figure(zoo.workshop, "simile", pairs, ["examples", "full"], seed=1)
+    systems, card = report["systems"], with_scores("# simile\n\n## Evaluation\n\nold\n\n## Known failures\n", report)
+    assert "old" not in card
+    assert card.count("## Evaluation") == card.count("## Known failures") == card.count("| reused |") == 1
     assert {example.result for example in known}.isdisjoint(systems["examples"]["outputs"])
     assert [systems[name]["scores"]["unchanged"]["mean"] for name in ("copy", "examples")] == [1, 0]
     assert systems["examples"]["scores"]["reused"]["mean"] == 1

@@ -113,10 +113,11 @@ def test_a_batch_may_be_large_or_empty(engine, adapters):
 
 
 @torch.no_grad()
-def test_features_keep_the_order_of_the_prompts(engine, backend, references):
+@pytest.mark.parametrize("number", [0, 2])
+def test_features_keep_the_order_of_the_prompts(engine, backend, references, adapters, number):
     prompts = [list(range(3, 3 + length)) for length in (300, 2, 290, 1, 17)]
-    for prompt, found in zip(prompts, engine.features(prompts), strict=True):
-        wanted = references[None].encoder(torch.tensor([prompt]))[0][0]
+    for prompt, found in zip(prompts, engine.features(prompts, adapters[number]), strict=True):
+        wanted = references[adapters[number]].encoder(torch.tensor([prompt]))[0][0]
         assert distance(found, wanted) < TOLERANCE[backend]
     assert engine.features([]) == []
 

@@ -7,10 +7,11 @@ from figlang.adapters.manifest import Base, Manifest, Retrieval
 from figlang.adapters.rows import Example
 from figlang.decoding.spelling import Spelling
 from figlang.engine.encoders import Embedder
-from figlang.figures.candidate import Candidate, close_aside, is_sound
+from figlang.figures.candidate import Candidate, is_sound
 from figlang.figures.figure import uses_any
 from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import read
+from figlang.figures.mending import brings_stranger, drops_negation, lost_words, mend
 from figlang.figures.prompts import figure_prompt
 from figlang.figures.puns import swap_last
 from figlang.figures.retrieval import ExampleIndex, embed_examples, embed_places
@@ -129,4 +130,25 @@ def test_a_lead_in_keeps_the_first_word(text, opening):
 
 @pytest.mark.parametrize(("text", "closing"), [("He spent freely and grinned.", ","), ("He spent freely.", "")])
 def test_a_comparison_set_off_by_a_comma_is_closed(text, closing):
-    assert close_aside(place(text, "freely"), "freely, like a sailor") == f"freely, like a sailor{closing}"
+    assert mend(place(text, "freely"), "freely, like a sailor") == f"freely, like a sailor{closing}"
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "replacement", "mended"),
+    [
+        ("A cat sat.", "cat", "a grey cat", "grey cat"),
+        ("We saw rain fall.", "rain", "The silver rain", "the silver rain"),
+        ("We saw cats.", "cats", "a Siamese pair", "a Siamese pair"),
+    ],
+)
+def test_a_borrowed_phrase_is_mended(text, span, replacement, mended):
+    assert mend(place(text, span), replacement) == mended
+
+
+def test_what_a_borrowed_image_loses_or_brings_is_noticed():
+    told = Example("He told it.", "ladled out", "tell", "told", 3)
+    assert lost_words(place("She told her brother.", "told her brother"), "ladled out", told) == 1
+    assert lost_words(place("She related it.", "related"), "ladled out", told) == 0
+    assert drops_negation(place("She never told it.", "never told"), "ladled out", told)
+    assert brings_stranger(place("She was tired.", "was tired"), "rubbed his eyes")
+    assert not brings_stranger(place("She was tired.", "was tired"), "rubbed her eyes")

@@ -82,4 +82,4 @@ def test_scenes_cover_a_story_and_its_memory_is_bounded():
         assert max(map(len, scenes)) <= 7
     earlier = ["Ana woke.", *["It rained."] * 10, "Bo came.", *["It snowed."] * 12, "They left."]
     prompt = SceneBrief("Away", "fable", ["Ana", "Bo"], earlier, [[], ["road"]]).prompt
-    assert prompt == "fable story in 2: Away | Ana woke. Bo came. It snowed. They left. | 2 road"
+    assert prompt == "fable story in 2: Away | Ana woke. Bo came. It snowed. It snowed. They left. | 2 road"

@@ -92,14 +92,15 @@ class Situation:
 
 
 @dataclass(frozen=True)
-class RatedStory:
-    """A story adapter's draft, with the sentences that it was given to follow."""
+class RatedSentence:
+    """A draft of the sentence that follows the earlier ones. A `plain` one is the base model's."""
 
     title: str
-    sentences: tuple[str, ...]
+    text: str
     fluency: float
     rating: Grade
     earlier: tuple[str, ...] = ()
+    plain: bool = False
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,11 @@ class Match:
     verbatim: bool = False
     invented: bool = False
     ends_sentence: bool = False
+    lost_words: int = 0
+    stranger: bool = False
+    awkward: bool = False
+    surprise: float = 0.0  # of a pun: see `pun_tension`
+    support: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from figlang.cli.common import emit, load_zoo, to_json
 from figlang.cli.options import AsJson, Backend, Output
-from figlang.core.files import refuse_overwrite
+from figlang.core.files import read_text, refuse_overwrite, write_atomically
 
 
 def list_adapters(as_json: AsJson = False) -> None:
@@ -44,16 +44,20 @@ def evaluate(
     file: Annotated[Path, Argument(help="A table with the columns literal and, if you have it, figurative.")],
     systems: Annotated[str, Option(help="Any of examples, adapter, both, full and fresh, with commas.")] = "full",
     seed: Annotated[int, Option(help="The same seed gives the same output.")] = 0,
+    card: Annotated[Path | None, Option(help="A card to put the scores in.")] = None,
     as_json: AsJson = False,
     output: Output = None,
     backend: Backend = "auto",
 ) -> None:
     """Score a figure, and its ablations, beside copying the input."""
-    from figlang.evaluation.run import check_systems, evaluate_figure, read_pairs, score_table
+    from figlang.evaluation.run import check_systems, evaluate_figure, read_pairs, score_table, with_scores
 
     refuse_overwrite(output, file)
     zoo, names, pairs = load_zoo(backend), [name.strip() for name in systems.split(",")], read_pairs(file)
     zoo.catalog.figure(figure)
     check_systems(names)
+    card_text = read_text(card) if card else ""
     report = evaluate_figure(zoo.workshop, figure, pairs, names, seed)
+    if card:
+        write_atomically(card, with_scores(card_text, report))
     emit(to_json(report) if as_json else score_table(report), output)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from figlang.cli import adapters, drafts, figures, scan, writing
+from figlang.cli import adapters, drafts, figures, fill, scan, writing
 from figlang.core.errors import FiglangError
 
 app = typer.Typer(
@@ -22,7 +22,7 @@ for command in (
     writing.poem,
     writing.plan,
     writing.write,
-    writing.fill,
+    fill.fill,
     scan.scan,
 ):
     app.command()(command)

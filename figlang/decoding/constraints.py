@@ -8,6 +8,8 @@ import numpy as np
 from figlang.decoding.model import END, WORD_START, LanguageModel, Tokens
 from figlang.engine.interface import Floats
 
+_ENDED = re.compile(r'(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?]"?$')
+
 
 def allow_only(tokens: Iterable[int], scores: Floats) -> None:
     allowed = np.fromiter(tokens, dtype=np.int64)
@@ -90,6 +92,26 @@ def _continuations(runs: Iterable[Tokens]) -> dict[Tokens, set[int]]:
         for length, token in enumerate(tokens):
             following.setdefault(tokens[:length], set()).add(token)
     return following
+
+
+class OneSentence:
+    """Opens with a capital, holds none of the `marks`, and ends at its first stop outside quotes."""
+
+    def __init__(self, model: LanguageModel, marks: str) -> None:
+        self._model = model
+        self._holds_mark = model.matching(f"[{re.escape(marks)}]")
+        self._opens = model.matching(f'^{WORD_START}(?:[A-Z"]|$)')
+
+    def adjust(self, written: Tokens, scores: Floats) -> None:
+        text = self._model.text(written)
+        scores[self._holds_mark if written else ~self._opens] = -np.inf
+        if written and not text:
+            scores[~self._model.matching("^[A-Z]")] = -np.inf
+        if _ENDED.search(text) and text.count('"') % 2 == 0:
+            scores.fill(-np.inf)
+            scores[END] = 0
+        else:
+            scores[END] = -np.inf
 
 
 class Phrase:

@@ -42,6 +42,7 @@ class Output:
     log_probability: float
     prefix_log_probability: float
     length: int
+    end_log_probability: float
 
     @property
     def fluency(self) -> float:
@@ -103,6 +104,7 @@ class _Search:
                 sum(done.log_probabilities[skip:]),
                 sum(done.log_probabilities[:skip]),
                 len(done.tokens) - skip,
+                done.log_probabilities[-1],
             )
             for done in sorted(self.finished, key=lambda done: -done.score)
         ]

@@ -1,5 +1,6 @@
 """Scoring a figure on a file of pairs that its retrieval cannot see."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from figlang.text.table import read_rows
 
 _PLAIN_COLUMNS = ("literal", "plain", "text", "input", "sentence")
 _FIGURATIVE_COLUMN = "figurative"
+_CARD_HEADING = "## Evaluation"
 
 
 def read_pairs(path: Path) -> list[tuple[str, str]]:
@@ -63,3 +65,10 @@ def score_table(report: dict[str, Any]) -> str:
         cells = ["{mean:.2f} ({low:.2f} to {high:.2f})".format(**item["scores"][measure]) for item in systems.values()]
         rows.append([measure.replace("_", " "), *cells])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def with_scores(card: str, report: dict[str, Any]) -> str:
+    """The card, with this report in place of any earlier one."""
+    about = f"`figlang eval` on {report['sentences']} sentences, seed {report['seed']}: means, with 95% intervals."
+    rest = re.sub(rf"^{_CARD_HEADING}\n.*?(?=^## |\Z)", "", card, flags=re.MULTILINE | re.DOTALL)
+    return f"{rest.rstrip()}\n\n{_CARD_HEADING}\n\n{about}\n\n{score_table(report)}\n"

@@ -10,6 +10,7 @@ from figlang.adapters.manifest import Manifest
 from figlang.adapters.rows import Example, Match, Trial
 from figlang.core.edit import Origin, Suggestion
 from figlang.engine.interface import Floats
+from figlang.figures.mending import brings_stranger, drops_negation, lost_words
 from figlang.figures.spans import Place
 from figlang.figures.words import FUNCTION_WORDS, content_lemmas, content_words, lemma, lower_words
 from figlang.prosody.sounds import opens_with_vowel
@@ -17,7 +18,6 @@ from figlang.prosody.sounds import opens_with_vowel
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])([Aa]n?)(\s+)$")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
 _FLUENCY_WEIGHT = 0.3
-_ASIDE = re.compile(r", (?:like|as) [^,]+$")
 _CLOSED = re.compile(r"""[.!?…][\s"'”’)*_]*$|[^\w\s"'”’)*_,;:]$""")
 
 
@@ -50,6 +50,9 @@ class Candidate:
             verbatim=source is not None and source.replacement == self.replacement,
             invented=not self.match.sense,
             ends_sentence=not lower_words(place.after),
+            lost_words=lost_words(place, self.replacement, source),
+            stranger=brings_stranger(place, self.replacement),
+            awkward=place.is_graded,
         )
         edit = self.figure, place.text, place.start, place.end, self.replacement, self.tail
         return Trial(*edit, self.likeness, self.fluency, source.key if source else "", match)
@@ -79,12 +82,6 @@ def added_image(place: Place, replacement: str) -> str:
     return " ".join(words)
 
 
-def close_aside(place: Place, replacement: str) -> str:
-    """A comparison that opens with a comma needs another where the sentence goes on."""
-    is_open = _ASIDE.search(replacement) and not _ASIDE.search(place.span) and re.match(r"\s+\w", place.after)
-    return f"{replacement}," if is_open else replacement
-
-
 def keeps_words(span: str, replacement: str) -> bool:
     return content_lemmas(span) <= content_lemmas(replacement)
 
@@ -99,6 +96,7 @@ def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str])
         and bool(candidate.replacement)
         and candidate.replacement != place.span
         and bool(candidate.tail) == (manifest.kind == "replace+append")
+        and not (manifest.kind == "replace" and drops_negation(place, candidate.replacement, candidate.source))
         and not set("[]|") & set(written)
         and written.count('"') % 2 == 0
         and (manifest.kind == "compose" or len(content) == len(set(content)) or candidate.origin == "example")

@@ -16,9 +16,10 @@ from figlang.decoding.search import Constraint, Output, Request, derive_seed
 from figlang.decoding.spelling import Spelling
 from figlang.engine.encoders import Embedder
 from figlang.engine.interface import Floats
-from figlang.figures.candidate import Candidate, added_image, close_aside, keeps_words
+from figlang.figures.candidate import Candidate, added_image, keeps_words
 from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import Location, Locator
+from figlang.figures.mending import mend
 from figlang.figures.options import Options
 from figlang.figures.prompts import TAIL_MARK, figure_prompt, idea_choice
 from figlang.figures.retrieval import ExampleIndex, cached_embeddings, embed_places, vectors_of
@@ -194,7 +195,7 @@ class Figure:
 
     def accept(self, candidate: Candidate, output: Output) -> None:
         replacement, _, tail = Spelling(candidate.place.text).restore(output.text).partition(TAIL_MARK)
-        candidate.replacement = close_aside(candidate.place, replacement.strip())
+        candidate.replacement = mend(candidate.place, replacement.strip())
         candidate.tail, candidate.fluency = tail.strip(), output.fluency
         written = candidate.tail or candidate.replacement
         idea = content_lemmas(candidate.image)

@@ -23,12 +23,13 @@ from figlang.figures.options import Options
 from figlang.figures.prompts import pun_prompt
 from figlang.figures.retrieval import embed_places, vectors_of
 from figlang.figures.spans import Place
-from figlang.figures.words import content_lemmas, content_words, lemma
+from figlang.figures.words import content_lemmas, content_words, lemma, lower_words
 from figlang.prosody.sounds import sound_alikes, sound_distance
 
 _CONTEXT_WORDS = 3
 _SHARED_WORD_BONUS = 0.12
 _KEY_WEIGHT = 0.5
+_NEAR_WORDS = 2
 _RESPELT_WITHIN = 1.0
 
 
@@ -55,6 +56,16 @@ def context_words(embedder: Embedder, about: str, words: Sequence[str], vectors:
     own = content_lemmas(pair)
     order = np.argsort(-(vectors @ embedder.embed([about])[0]))[: _CONTEXT_WORDS + 6]
     return list({lemma(words[i]): words[i] for i in order if lemma(words[i]) not in own}.values())[:_CONTEXT_WORDS]
+
+
+def pun_tension(embedder: Embedder, text: str, word: str, alt: str) -> tuple[float, float]:
+    """How much more the words beside the pun word suit the recalled one, and how well the rest support the pun word."""
+    words = lower_words(text)
+    place = max((number for number, found in enumerate(words) if found == word.lower()), default=len(words))
+    first, last = max(place - _NEAR_WORDS, 0), place + _NEAR_WORDS + 1
+    near, far = " ".join(words[first:place] + words[place + 1 : last]), " ".join(words[:first] + words[last:])
+    own, recalled, beside, rest = embedder.embed([word, alt, near, far])
+    return float((recalled - own) @ beside), float(own @ rest)
 
 
 class PunFigure(Figure):
@@ -130,6 +141,12 @@ class PunFigure(Figure):
         text = swap_last(Spelling(candidate.place.text).restore(output.text), plain(candidate.alt), candidate.word)
         candidate.replacement = candidate.image = text if has_phrase(text, candidate.word) else ""
         candidate.fluency = output.fluency
+
+    def trace(self, candidate: Candidate) -> None:
+        assert isinstance(candidate, PunCandidate)
+        surprise, support = pun_tension(self.embedder, candidate.replacement, candidate.word, candidate.alt)
+        candidate.match = replace(candidate.match, surprise=surprise, support=support)
+        super().trace(candidate)
 
     def explain(self, candidate: Candidate) -> str:
         assert isinstance(candidate, PunCandidate)

@@ -24,7 +24,7 @@ from figlang.text.protected import protected_spans
 SAME_IMAGE_ABOVE = 0.75
 WORTH_SHOWING = 0.1
 _RIVAL_WITHIN = 0.3
-_RIVAL_IDEAS = (3, 2)
+_RIVAL_IDEAS = (4, 3)
 _SPARE_CANDIDATES = 7
 # An invented image is seldom apt, so it is worth its time only where no example is near.
 _INVENT_BELOW = 0.55
@@ -83,7 +83,8 @@ class Workshop:
         invented = 2 * extra + 2 * int(best.likeness.max() < _INVENT_BELOW)
         attempts = figure.attempts(best, 9, invented, options)
         for site, ideas in zip(_rivals(sites), _RIVAL_IDEAS, strict=False):
-            attempts += figure.attempts(site, ideas, 0, options)
+            offered = figure.attempts(site, ideas, 0, options)
+            attempts += [item for item in offered if item.candidate.likeness > best.likeness.max() - _RIVAL_WITHIN]
         return attempts
 
     def propose(self, attempts: Sequence[Attempt], options: Options) -> list[Candidate]:

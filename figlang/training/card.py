@@ -38,20 +38,34 @@ def card_text(spec: RecipeFile, folder: Path) -> str:
         f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---",
         f"# {manifest.name}",
         manifest.description,
-        f"A rank-{settings.rank} LoRA on `q` and `v` of `{manifest.base}`. Kind: `{manifest.kind}`.",
+        f"A rank-{settings.rank} LoRA on `q` and `v` in `{manifest.base}`. Kind: `{manifest.kind}`.",
         "## Data",
         f"{record.rows:,} rows, of which {record.held_out_rows:,} were held out. {spec.data_origin}",
         "## Training",
         f"`figlang train` on {record.pairs:,} prompts (passes: {settings.passes}, seed: {settings.seed}): "
-        f"{record.minutes:.0f} minutes on {record.hardware}.",
+        f"{record.minutes:.0f} minutes on {record.hardware}."
+        + (
+            f" It went on from the weights of an earlier `{settings.start_from}` adapter."
+            if settings.start_from
+            else ""
+        ),
         "## Scores on the held-out rows",
         "\n".join(
             ["| measure | value |", "| --- | --- |"]
             + [f"| {name.replace('_', ' ')} | {value:.3f} |" for name, value in manifest.scores.items()]
         ),
-        "## Samples",
-        "The first held-out prompts and the adapter's greedy answers, before ranking and the guard.",
-        "\n".join(["```", *(f"{json.dumps(prompt)}\n  -> {answer}" for prompt, answer in record.samples), "```"]),
+        *(["## Blind ratings", spec.judged.strip()] if spec.judged else []),
+        *_samples(record),
         *(["## Known failures", spec.limits.strip()] if spec.limits else []),
     ]
     return "\n\n".join(section for section in sections if section) + "\n"
+
+
+def _samples(record: Record) -> list[str]:
+    if not record.samples:
+        return []
+    return [
+        "## Samples",
+        "The first held-out prompts and the adapter's greedy answers, before ranking and the guard.",
+        "\n".join(["```", *(f"{json.dumps(prompt)}\n  -> {answer}" for prompt, answer in record.samples), "```"]),
+    ]

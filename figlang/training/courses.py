@@ -11,7 +11,7 @@ from figlang.adapters.rows import (
     EXAMPLES_FILE,
     Example,
     Plain,
-    RatedStory,
+    RatedSentence,
     Rating,
     Situation,
     Work,
@@ -70,7 +70,7 @@ def _writing(recipe: Recipe) -> Course:
     def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
         if spec.kind == "story":
             write_rows(Situation, recipe.rows(Situation, spec.commonsense), folder / COMMONSENSE_FILE)
-            return fit_taste(model, works, recipe.rows(RatedStory, spec.ratings), folder)
+            return fit_taste(model, works, recipe.rows(RatedSentence, spec.ratings), folder)
         if spec.kind == "verse":
             write_rows(Work, works, folder / EXAMPLES_FILE)
         return {}

@@ -35,6 +35,7 @@ class RecipeFile(Description):
     ratings: list[str] = Field([], description="the same, of rated drafts, to which a story's rescoring is fitted")
     data_origin: str = "Not stated."
     limits: str = ""
+    judged: str = Field("", description="what blind raters made of the adapter, for its card")
     training: Settings = Settings()
 
 

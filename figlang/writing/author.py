@@ -15,7 +15,7 @@ from figlang.writing.poem_plans import plan_images, plan_poem, route_images
 from figlang.writing.poet import Poet
 from figlang.writing.story import write_story
 from figlang.writing.story_figures import add_figures, plan_figures
-from figlang.writing.story_plans import plan_story
+from figlang.writing.story_plans import plan_story, spread_keywords
 from figlang.writing.storyteller import Storyteller, Telling
 
 
@@ -47,8 +47,10 @@ class Author:
             plan_poem(self._poet(plan.zero_shot), plan, keywords, seed)
             plan_images(self._router, self._poet(plan.zero_shot), plan, routed, density)
             return
-        sketch = plan_story(self._telling(plan, decoding, keywords), seed)
+        spread_keywords(plan, keywords)
+        plan_story(self._telling(plan, decoding), seed)
         if density:
+            sketch = [sentence for scene in plan.outline for sentence in scene.sketch]
             plan_figures(self._router, plan.lines, sketch, routed, density, seed)
 
     def write(self, plan: Plan, decoding: Decoding, seed: int) -> Written:
@@ -67,7 +69,7 @@ class Author:
     def versions(self, plan: Plan, number: int, count: int, seed: int) -> list[str]:
         return line_versions(self._poet(plan.zero_shot), plan, number, count, seed)
 
-    def _telling(self, plan: Plan, decoding: Decoding, asked: Sequence[str] = ()) -> Telling:
+    def _telling(self, plan: Plan, decoding: Decoding) -> Telling:
         if plan.genre and plan.genre not in self._teller.taste.genres:
             raise unknown_choice("genre", plan.genre, self._teller.taste.genres)
-        return Telling(self._teller, plan, decoding, asked)
+        return Telling(self._teller, plan, decoding)

@@ -42,6 +42,7 @@ class Ending:
     slot: Slot
     source: int = -1
     nearness: float = 0.0
+    is_grounded: bool = False  # whether the line opens as an example does, too
 
     @cached_property
     def word(self) -> str:
@@ -67,7 +68,7 @@ class Endings:
         self._families = lru_cache(_METERS_KEPT)(self._find_families)
 
     @cached_property
-    def _vectors(self) -> Floats:
+    def vectors(self) -> Floats:
         return cached_vectors(self._embedder, [f"{title}: {line}" for title, line in self._lines])
 
     def rhyming(self, partners: Sequence[str], meter: str) -> list[Ending]:
@@ -91,7 +92,7 @@ class Endings:
         endings = [item for family in self._families(meter).values() for item in family]
         if answered_in is None:
             return endings, np.zeros(len(endings), np.float32)
-        nearness = self._vectors @ self._embedder.embed([subject])[0]
+        nearness = self.vectors @ self._embedder.embed([subject])[0]
         best: dict[str, list[tuple[float, str]]] = {}
         for key, family in self._families(answered_in).items():
             by_word = {item.word: near for near, item in sorted(((nearness[i.source], i) for i in family), key=_first)}
@@ -113,7 +114,7 @@ class Endings:
             return []
         (wanted,) = self._embedder.embed([subject])
         sources = np.array([item.source for item in endings])
-        nearness = np.where(sources >= 0, (self._vectors @ wanted)[sources], 0)
+        nearness = np.where(sources >= 0, (self.vectors @ wanted)[sources], 0)
         scores = nearness + credits + _JITTER * np.random.default_rng(seed).gumbel(size=len(endings))
         ranked = (int(number) for number in np.argsort(-scores) if suits(endings[number]))
         short = [number for number, _ in zip(ranked, range(_SHORTLIST), strict=False)]

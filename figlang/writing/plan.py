@@ -85,9 +85,10 @@ class Line(Strict):
 
 
 class Scene(Strict):
-    """`planned` is a digest of the scene's lines as figlang planned them, by which it sees that they were edited."""
+    """`sketch` holds the sentences that the lines were read from. `planned` is a digest by which edits are seen."""
 
     keywords: Keywords = Field(default_factory=list)
+    sketch: list[Prose] = Field(default_factory=list)
     planned: str | None = None
 
 
@@ -146,7 +147,7 @@ class Plan(Strict):
         """Changes with any edit to what these lines are to say."""
         lines = self.lines[numbers.start : numbers.stop]
         said = [(line.keywords, line.required, line.event, line.time, line.locked and line.text) for line in lines]
-        return hashlib.sha256(repr(said).encode()).hexdigest()[:8]
+        return hashlib.sha256(repr((self.title, self.genre, self.characters, said)).encode()).hexdigest()[:8]
 
     @property
     def own_words(self) -> list[str]:

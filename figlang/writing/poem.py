@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from figlang.core.errors import InputError
 from figlang.decoding.constraints import has_phrase
+from figlang.writing.line_layouts import Texts
 from figlang.writing.plan import Plan
 from figlang.writing.poet import Poet
-from figlang.writing.verse_lines import LineWriter, Texts
+from figlang.writing.verse_lines import ECHO_COST, LineWriter
 from figlang.writing.verse_words import last_word, slots
 
 _POEMS = 2
-_ENDINGS = 10
-_JUDGED = 16
+_ENDINGS = 14
+_JUDGED = 20
 _ROUNDS = 3
-_ECHO_COST = 0.25
 # A poem so far, with the sum of its lines' scores.
 Beam = dict[Texts, float]
 
@@ -52,10 +52,10 @@ def checked_writer(poet: Poet, plan: Plan, seed: int) -> LineWriter:
         if line.locked:
             continue
         refuse_unmetrical([writer.spelling.hide(word) for word in line.required], [writer.form.meters[number]])
-        if writer.meter(number, texts) is None:
+        if writer.layouts.meter(number, texts) is None:
             if line.end:
                 raise InputError(f"Line {number + 1} cannot end on {line.end!r} in this meter.")
-            partners = " and ".join(map(repr, writer.partners(number, texts)))
+            partners = " and ".join(map(repr, writer.layouts.partners(number, texts)))
             raise InputError(f"No rhyme is known for {partners}. End on another word.")
     return writer
 
@@ -81,7 +81,7 @@ def _extended(writer: LineWriter, number: int, beam: Beam) -> Iterator[tuple[Tex
         scores = {
             new.texts: beam[(*new.texts[:number], None, *new.texts[number + 1 :])]
             + math.log(worth + 0.02)
-            - _ECHO_COST * new.echoes
+            - ECHO_COST * new.echoes
             for new, worth in zip(found, workshop.critic.worth([new.trial for new in found]), strict=True)
         }
         has_yielded = False
@@ -93,7 +93,11 @@ def _extended(writer: LineWriter, number: int, beam: Beam) -> Iterator[tuple[Tex
                 yield texts, scores[texts]
         if has_yielded:
             return
-    wanted = [*line.required, *filter(None, [line.end])] or writer.partners(number, next(iter(beam))) or line.keywords
+    wanted = (
+        [*line.required, *filter(None, [line.end])]
+        or writer.layouts.partners(number, next(iter(beam)))
+        or line.keywords
+    )
     raise InputError(f"Line {number + 1} cannot be written in meter and rhyme with: {', '.join(wanted)}.")
 
 

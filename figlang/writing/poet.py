@@ -7,6 +7,7 @@ from figlang.adapters.catalog import Adapter
 from figlang.adapters.rows import EXAMPLES_FILE, Example, Work, read_rows
 from figlang.figures.workshop import Workshop
 from figlang.writing.endings import Endings
+from figlang.writing.openings import Openings
 from figlang.writing.prompts import LINE_MARK, SceneBrief, sentence_prompt, verse_opening, verse_prompt
 from figlang.writing.verse_words import VerseWords, last_word
 
@@ -40,6 +41,10 @@ class Poet:
             lines = [(poem.title, line.text) for poem in poems for line in poem.lines]
         self.words = VerseWords(workshop.model, [text for _, text in lines])
         self.endings = Endings(workshop.embedder, lines, self.words.words)
+        # Prose is not cut into lines, so its openings seldom stand by themselves.
+        self.openings = (
+            None if zero_shot else Openings(workshop.embedder, [text for _, text in lines], self.endings.vectors)
+        )
 
     def ask(self, brief: LineBrief, ending: str) -> tuple[str, str]:
         """The prompt, and the words with which the answer opens."""

@@ -57,7 +57,7 @@ class SceneBrief:
 
     @property
     def prompt(self) -> str:
-        memory = " ".join(" ".join(text.split()[:_WORDS_RECALLED]) for text in self._memory())
+        memory = self._memory()
         return _join(
             f"{self.genre} story in {len(self.lines)}: {plain(self.title)}".strip(),
             _labelled("who", [name for name in self.characters if name not in memory]),
@@ -66,14 +66,20 @@ class SceneBrief:
             *(f"{number} {plain(' '.join(words))}" for number, words in enumerate(self.lines, 1) if words),
         )
 
-    def _memory(self) -> list[str]:
-        """The first sentence, the one that brings in each main character, and the last two. Its size is bounded."""
+    def plain_prompt(self, is_last: bool) -> str:
+        """The same request in words that the base model knows."""
+        using = f" Use these words: {', '.join(self.lines[0])}." if self.lines[0] else ""
+        return plain(f"Write the {'ending' if is_last else 'next sentence'} of this story.{using} {self._memory()}")
+
+    def _memory(self) -> str:
+        """The first sentence, the one that brings in each main character, and the last three. Its size is bounded."""
         count = len(self.earlier)
         entrances = [
             next((number for number, text in enumerate(self.earlier) if name in text), 0)
             for name in self.characters[:_CHARACTERS_RECALLED]
         ]
-        return [self.earlier[number] for number in sorted({0, *entrances, count - 2, count - 1}) if 0 <= number < count]
+        recalled = (self.earlier[n] for n in sorted({0, *entrances, *range(count - 3, count)}) if 0 <= n < count)
+        return " ".join(word for text in recalled for word in text.split()[:_WORDS_RECALLED])
 
 
 def scene_mark(time: Time, is_last: bool) -> str:

@@ -1,25 +1,32 @@
-"""Choosing among the drafts of a scene. Planning a story and writing it both go through here."""
+"""Growing stories a sentence at a time. Planning a story and writing it both go through here."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from figlang.core.decoding import Decoding
+from figlang.core.errors import InputError
+from figlang.decoding.search import derive_seed
 from figlang.decoding.spelling import Spelling
-from figlang.engine.interface import Floats
+from figlang.figures.inflections import has_keyword
 from figlang.figures.words import content_lemmas
 from figlang.figures.workshop import Workshop
 from figlang.text.checks import sentence_problem
 from figlang.writing.commonsense import Commonsense
-from figlang.writing.merit import Taste, coherence, quick_signals
+from figlang.writing.drafting import Draft, Slot, draft_sentences
+from figlang.writing.merit import Taste, quick_signals, slow_signals
 from figlang.writing.plan import Plan
-from figlang.writing.prompts import SceneBrief, is_unmarked, unmarked
-from figlang.writing.reading import characters_of, names_in, time_of
-from figlang.writing.scenes import Draft, Slot, draft_scene
+from figlang.writing.prompts import SceneBrief, is_unmarked, scene_ranges, unmarked
+from figlang.writing.reading import characters_of, keywords_of, names_in, time_of
 
-_JUDGED = 6
-_SAME_SENTENCE_ABOVE = 0.75
+_JUDGED_A_STORY = 6
+_SAME_SENTENCE_ABOVE = 0.7
+_FAULT_COST = 10
+# Each round says whether all of a line's keywords are forced, or only the required ones.
+_ROUNDS = (True, False, False, False)
+# Stories so far, in the model's spelling, each with the sum of its sentences' merits.
+Beam = dict[tuple[str, ...], float]
 
 
 class Storyteller:
@@ -34,77 +41,100 @@ class Storyteller:
 
 @dataclass
 class Telling:
-    """The work on one story. Drafts and briefs are in the model's spelling."""
+    """The work on one story."""
 
     teller: Storyteller
     plan: Plan
     decoding: Decoding
-    asked: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        self._own_words = [
-            *self.plan.own_words,
-            *self.asked,
-            *(word for line in self.plan.lines for word in line.keywords),
-        ]
-        words = [*self.asked, *self.plan.characters, *(word for line in self.plan.lines for word in line.all_keywords)]
-        self.spelling = Spelling(*self._own_words, whole=[word for word in words if not is_unmarked(word)])
+        plan = self.plan
+        self._own_words = " ".join([*plan.own_words, *(word for line in plan.lines for word in line.keywords)])
+        words = [*plan.characters, *(word for line in plan.lines for word in line.all_keywords)]
+        self.spelling = Spelling(self._own_words, whole=[word for word in words if not is_unmarked(word)])
 
     def hide(self, text: str) -> str:
         return unmarked(self.spelling.hide(text))
 
-    def brief(self, earlier: Sequence[str], lines: Sequence[Sequence[str]], about: Sequence[str] = ()) -> SceneBrief:
+    def extend(self, beam: Beam, width: int, seed: int, hint: Sequence[str] = (), offered: str | None = None) -> Beam:
+        """The best stories, with their next line written. `offered` competes with the drafts."""
+        number = len(next(iter(beam)))
+        line, teller = self.plan.lines[number], self.teller
+        if line.locked:
+            return {(*story, self.hide(line.text or "")): score for story, score in beam.items()}
+        briefs = [self._brief(story) for story in beam]
+        has_genre = self.plan.genre not in (None, *teller.taste.genres[:1])
+        for turn, forces_all in enumerate(_ROUNDS):
+            forced = [self.hide(word) for word in (line.all_keywords if forces_all else line.required)]
+            slot = Slot(line.time, forced, number == len(self.plan.lines) - 1, hint, may_be_plain=not has_genre)
+            drawn = draft_sentences(
+                teller.workshop.model, teller.adapter, briefs, slot, self.decoding, derive_seed(seed, number, turn)
+            )
+            scores: Beam = {}
+            for brief, drafts, score in zip(briefs, drawn, beam.values(), strict=True):
+                rival = (
+                    [replace(max(drafts, key=lambda draft: draft.fluency), text=offered)] if offered and drafts else []
+                )
+                scores |= {story: score + merit for story, merit in self._scored(brief, [*rival, *drafts]).items()}
+            allowed = (
+                story for story in sorted(scores, key=lambda story: -scores[story]) if self._is_allowed(story[-1])
+            )
+            if best := {story: scores[story] for _, story in zip(range(width), allowed, strict=False)}:
+                return best
+        words = ", ".join(line.required or line.keywords or [self.plan.title])
+        raise InputError(f"No fit sentence could be written for line {number + 1} with: {words}.")
+
+    def _brief(self, earlier: Sequence[str]) -> SceneBrief:
         plan, hide = self.plan, self.hide
+        scenes = scene_ranges(len(plan.lines))
+        scene = next(number for number, lines in enumerate(scenes) if len(earlier) in lines)
+        guides = []
+        for line in plan.lines[len(earlier) : scenes[scene].stop]:
+            unplanned = [word for word in line.required if not has_keyword(" ".join(line.keywords), word)]
+            own = [*line.keywords, *keywords_of(line.event or ""), *unplanned]
+            guides.append([hide(word) for word in dict.fromkeys(keywords_of(line.text or "") if line.locked else own)])
+        about = plan.outline[scene].keywords if len(plan.outline) == len(scenes) and not guides[0] else []
         genre = plan.genre or next(iter(self.teller.taste.genres), "")
-        guides = [[hide(word) for word in words] for words in lines]
-        cast = [hide(name) for name in plan.characters[:3]]
-        return SceneBrief(hide(plan.title), genre, cast, earlier, guides, [hide(word) for word in about])
+        return SceneBrief(
+            hide(plan.title), genre, [*map(hide, plan.characters[:3])], earlier, guides, [*map(hide, about)]
+        )
 
-    def best(
-        self,
-        briefs: Sequence[tuple[SceneBrief, int]],
-        slots: Sequence[Slot],
-        seed: int,
-        missed: Callable[[Draft], float],
-    ) -> Draft | None:
-        """The best of the least faulty drafts that the guard allows. `missed` adds faults; infinity rules one out."""
-        teller, workshop, (brief, _) = self.teller, self.teller.workshop, briefs[0]
-        drafts = draft_scene(workshop.model, teller.adapter, briefs, slots, self.decoding, seed)
-        faults = {draft: self._faults(draft, brief, slots) + missed(draft) for draft in drafts}
-        drafts = [draft for draft in drafts if np.isfinite(faults[draft])]
+    def _scored(self, brief: SceneBrief, drafts: Sequence[Draft]) -> Beam:
+        """Coherence is the slowest signal, so it is read only for the likeliest drafts."""
+        workshop, taste = self.teller.workshop, self.teller.taste
+        required = self.plan.lines[len(brief.earlier)].required
+        drafts = [
+            draft
+            for draft in drafts
+            if not sentence_problem(draft.text)
+            and all(has_keyword(self.spelling.restore(draft.text), word) for word in required)
+        ]
         if not drafts:
-            return None
+            return {}
+        costs = _FAULT_COST * np.array([self.faults(brief.earlier, draft.text) for draft in drafts])
         signals = quick_signals(workshop.embedder, brief.title, brief.earlier, drafts)
-        likeliest = _best_first([faults[draft] for draft in drafts], teller.taste.merits(signals))[:_JUDGED]
-        drafts = [drafts[number] for number in likeliest]
-        follows = coherence(workshop.model, [[*brief.earlier, *draft.sentences] for draft in drafts])
-        merits = teller.taste.merits(np.column_stack([signals[likeliest], follows]))
-        ranked = (drafts[number] for number in _best_first([faults[draft] for draft in drafts], merits))
-        return next((draft for draft in ranked if self._is_allowed(draft, slots)), None)
+        likeliest = np.argsort(costs - taste.merits(signals), kind="stable")[:_JUDGED_A_STORY]
+        stories = [(*brief.earlier, drafts[number].text) for number in likeliest]
+        follows = slow_signals(workshop.model, stories)
+        merits = taste.merits(np.column_stack([signals[likeliest], follows])) - costs[likeliest]
+        return dict(zip(stories, merits.tolist(), strict=True))
 
-    def _faults(self, draft: Draft, brief: SceneBrief, slots: Sequence[Slot]) -> float:
-        """Sentences said before, strangers in the cast, and flashbacks that do not show."""
-        faults, told = 0, [content_lemmas(sentence) for sentence in brief.earlier]
-        for sentence, slot in zip(draft.sentences, slots, strict=True):
-            lemmas = content_lemmas(sentence)
-            if slot.given is None:
-                if sentence_problem(sentence):
-                    return np.inf
-                faults += 2 * any(len(lemmas & other) > _SAME_SENTENCE_ABOVE * len(lemmas | other) for other in told)
-                faults += slot.time == "before" and time_of(sentence) != "before"
-            told.append(lemmas)
-        known = {*brief.characters, *names_in(brief.earlier)}
-        if known or brief.earlier:
-            own = self.hide(" ".join([*self._own_words, *self.plan.characters]))
-            strangers = [name for name in characters_of(draft.sentences) if name not in known and name not in own]
-            faults += 2 * len(strangers)
-        return faults + any(name not in " ".join([*brief.earlier, *draft.sentences]) for name in brief.characters[:1])
+    def faults(self, earlier: Sequence[str], sentence: str) -> int:
+        """Keywords missed, a flashback that does not show, a sentence said before, and strangers in the cast."""
+        line, lemmas = self.plan.lines[len(earlier)], content_lemmas(sentence)
+        faults = sum(not has_keyword(sentence, self.hide(word)) for word in line.keywords)
+        faults += line.time == "before" and time_of(sentence) != "before"
+        faults += 2 * any(
+            len(lemmas & told) >= _SAME_SENTENCE_ABOVE * len(lemmas | told) for told in map(content_lemmas, earlier)
+        )
+        cast = [self.hide(name) for name in self.plan.characters]
+        if earlier or cast:
+            known = {*cast, *names_in(earlier), *self.hide(self._own_words).split()}
+            faults += 2 * any(
+                name not in known and not has_keyword(self.hide(self._own_words), name)
+                for name in characters_of([sentence])
+            )
+        return faults + (not earlier and bool(cast) and not any(name in sentence for name in cast))
 
-    def _is_allowed(self, draft: Draft, slots: Sequence[Slot]) -> bool:
-        own = " ".join(self._own_words)
-        written = (sentence for sentence, slot in zip(draft.sentences, slots, strict=True) if slot.given is None)
-        return not any(self.teller.workshop.guard.objections([(own, self.spelling.restore(text)) for text in written]))
-
-
-def _best_first(faults: Sequence[float], merits: Floats) -> list[int]:
-    return sorted(range(len(faults)), key=lambda number: (faults[number], -merits[number]))
+    def _is_allowed(self, sentence: str) -> bool:
+        return self.teller.workshop.guard.objections([(self._own_words, self.spelling.restore(sentence))]) == [None]

@@ -10,4 +10,5 @@ data_origin: Written for this project by a language model, row by row, and check
 limits: >-
   Sentences are grammatical, but the story often lacks a cause, a turn or an ending.
 commonsense: [commonsense.jsonl]
+ratings: [ratings.jsonl.gz]
 training: {rank: 8, passes: 1, batch_size: 16, validation: 0.015}

@@ -1,13 +1,13 @@
 format_version: 1
 name: verse
 kind: verse
-description: Chooses the last word of the next line of iambic pentameter, then writes the line.
+description: Writes the next line of a poem toward the phrase on which it is to end.
 base:
   name: google/flan-t5-large
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
-data: [data/nature.jsonl, data/people.jsonl, data/world.jsonl]
+data: [data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
 limits: >-
   Lines scan and rhyme, but many end on a word that is there only for the rhyme, and a stanza seldom makes sense as a
   whole.
-training: {rank: 8, passes: 1, most_rows: 600, batch_size: 16}
+training: {rank: 8, passes: 1, most_rows: 680, batch_size: 16, validation: 0.008, start_from: verse}
