@@ -11,7 +11,7 @@ from figlang.figures.candidate import Candidate, is_sound
 from figlang.figures.figure import uses_any
 from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import read
-from figlang.figures.mending import brings_stranger, drops_negation, lost_words, mend
+from figlang.figures.mending import brings_stranger, coins_word, drops_negation, lost_words, mend
 from figlang.figures.prompts import figure_prompt
 from figlang.figures.puns import swap_last
 from figlang.figures.retrieval import ExampleIndex, embed_examples, embed_places
@@ -74,7 +74,12 @@ def test_negation_is_noticed(text, negated):
 
 @pytest.mark.parametrize(
     ("text", "graded"),
-    [("It was so cold that we left.", True), ("It was too cold.", True), ("Cold enough.", True), ("So cold!", False)],
+    [
+        ("It was so cold that we left.", True),
+        ("It was too cold to go.", True),
+        ("Cold enough.", True),
+        ("So cold!", False),
+    ],
 )
 def test_a_word_that_is_measured_against_something_is_noticed(text, graded):
     assert place(text.lower(), "cold").is_graded is graded
@@ -138,6 +143,7 @@ def test_a_comparison_set_off_by_a_comma_is_closed(text, closing):
     [
         ("A cat sat.", "cat", "a grey cat", "grey cat"),
         ("We saw rain fall.", "rain", "The silver rain", "the silver rain"),
+        ("I hope to begin.", "begin", "clears my throat", "clear my throat"),
         ("We saw cats.", "cats", "a Siamese pair", "a Siamese pair"),
     ],
 )
@@ -149,6 +155,7 @@ def test_what_a_borrowed_image_loses_or_brings_is_noticed():
     told = Example("He told it.", "ladled out", "tell", "told", 3)
     assert lost_words(place("She told her brother.", "told her brother"), "ladled out", told) == 1
     assert lost_words(place("She related it.", "related"), "ladled out", told) == 0
+    assert coins_word("sawps through", "It seeps through.")
     assert drops_negation(place("She never told it.", "never told"), "ladled out", told)
     assert brings_stranger(place("She was tired.", "was tired"), "rubbed his eyes")
     assert not brings_stranger(place("She was tired.", "was tired"), "rubbed her eyes")

@@ -10,7 +10,7 @@ from figlang.adapters.manifest import Manifest
 from figlang.adapters.rows import Example, Match, Trial
 from figlang.core.edit import Origin, Suggestion
 from figlang.engine.interface import Floats
-from figlang.figures.mending import brings_stranger, drops_negation, lost_words
+from figlang.figures.mending import brings_stranger, coins_word, drops_negation, lost_words
 from figlang.figures.spans import Place
 from figlang.figures.words import FUNCTION_WORDS, content_lemmas, content_words, lemma, lower_words
 from figlang.prosody.sounds import opens_with_vowel
@@ -89,6 +89,7 @@ def keeps_words(span: str, replacement: str) -> bool:
 def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str]) -> bool:
     """Checks that need no model: the edit adds something, is of its figure's form, and loses no name or number."""
     place, written = candidate.place, f"{candidate.replacement} {candidate.tail}"
+    source = candidate.source
     added = set(lower_words(written)) - set(lower_words(place.span))
     content = content_words(candidate.replacement)
     return (
@@ -97,6 +98,7 @@ def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str])
         and candidate.replacement != place.span
         and bool(candidate.tail) == (manifest.kind == "replace+append")
         and not (manifest.kind == "replace" and drops_negation(place, candidate.replacement, candidate.source))
+        and not coins_word(written, f"{place.text} {source.result if source else ''}")
         and not set("[]|") & set(written)
         and written.count('"') % 2 == 0
         and (manifest.kind == "compose" or len(content) == len(set(content)) or candidate.origin == "example")

@@ -95,7 +95,9 @@ class Figure:
 
     def sites(self, location: Location, barred: Sequence[Span], options: Options) -> list[Site]:
         """The most promising places that touch no barred span, best first."""
-        usable = (entry for entry in location.places if self._is_usable(entry[0], barred, options.focus))
+        widens = self.manifest.kind == "replace"
+        places = ((place.with_intensifier if widens else place, chance) for place, chance in location.places)
+        usable = (entry for entry in places if self._is_usable(entry[0], barred, options.focus))
         entries = [entry for entry, _ in zip(usable, range(_PLACES_WEIGHED), strict=False)]
         if not entries:
             return []
@@ -126,7 +128,8 @@ class Figure:
 
     def _is_awkward(self, place: Place) -> bool:
         """A figure that adds words after its span would part a verb from its object."""
-        return self.manifest.kind == "replace" and (place.is_graded or (self.keeps_span and place.frame[1] == "object"))
+        parts_words = self.keeps_span and (place.frame[1] == "object" or place.has_twin)
+        return self.manifest.kind == "replace" and (place.is_graded or parts_words)
 
     def _is_usable(self, place: Place, barred: Sequence[Span], focus: str | None) -> bool:
         if overlaps((place.start, place.end), barred) or (focus and not has_phrase(place.span, focus)):

@@ -4,11 +4,12 @@ import re
 
 from figlang.adapters.rows import Example
 from figlang.figures.spans import Place
-from figlang.figures.words import NEGATION, content_lemmas, lower_words
-from figlang.text.words import is_function_word, word_set
+from figlang.figures.words import NEGATION, content_lemmas, lower_words, verb_lemma
+from figlang.text.words import is_common_word, is_function_word, word_set
 
 _ASIDE = re.compile(r", (?:like|as) [^,]+$")
 _DETERMINER_BEFORE = re.compile(r"\b(?:an?|the|my|your|his|its|our|their)\s+$|\w['’]s\s+$", re.IGNORECASE)
+_WANTS_BARE_VERB = re.compile(r"(?:\b(?:to|will|would|can|could|should|must|may|might)|n['’]t)\s+$")
 _ARTICLE = re.compile(r"(?:an?|the) ", re.IGNORECASE)
 _PERSONS = tuple(
     map(
@@ -25,12 +26,15 @@ _PERSONS = tuple(
 
 
 def mend(place: Place, replacement: str) -> str:
-    """No second article, no capital in mid-sentence, and a comma to close a comparison that a comma opened."""
+    """No second article, no capital in mid-sentence, a bare verb after "to", and a comma to close an aside."""
     if _DETERMINER_BEFORE.search(place.before) and (article := _ARTICLE.match(replacement)):
         replacement = replacement[article.end() :]
     first = replacement.partition(" ")[0]
     if re.search(r"[\w,]\s*$", place.before) and is_function_word(first) and not re.match(r"I\b", first):
         replacement = first.lower() + replacement[len(first) :]
+    own = lower_words(place.span)[0]
+    if _WANTS_BARE_VERB.search(place.before) and verb_lemma(own) == own and first.endswith(("s", "ed")):
+        replacement = (verb_lemma(first) or first) + replacement[len(first) :]
     is_open = _ASIDE.search(replacement) and not _ASIDE.search(place.span) and re.match(r"\s+\w", place.after)
     return f"{replacement}," if is_open else replacement
 
@@ -38,6 +42,14 @@ def mend(place: Place, replacement: str) -> str:
 def drops_negation(place: Place, replacement: str, source: Example | None) -> bool:
     """An example whose own span was negated has the negation in its image."""
     return bool(NEGATION.search(place.span)) and not NEGATION.search(f"{replacement} {source.span if source else ''}")
+
+
+def coins_word(written: str, given: str) -> bool:
+    """Whether the model wrote a word that neither English nor what it was given has."""
+    known = set(lower_words(given))
+    return any(
+        word.isalpha() and word.islower() and word not in known and not is_common_word(word) for word in written.split()
+    )
 
 
 def lost_words(place: Place, replacement: str, source: Example | None) -> int:

@@ -1,5 +1,6 @@
 """The places in a sentence where a figure could go."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from figlang.text.words import word_set
 _COPULAS = word_set("am is are was were be been felt feels looked looks seemed seems became grew")
 _NOUN_OPENERS = word_set("a an the this these those my your his her its our their i you he she it we they there")
 _DETERMINERS = word_set("a an the my your his her its our their")
+_TWIN = re.compile(r"\s+(?:and|but) \w+\s*[.,;!?]")
+_INTENSIFIER = re.compile(r"\b(?:too|very|really|extremely) $")
 _DEGREES = word_set("too more most less least how as")
 _CLAUSE_JOINERS = word_set("and but or so because when while until though although if")
 _PREPOSITIONS = word_set(
@@ -46,10 +49,23 @@ class Place:
     @property
     def is_graded(self) -> bool:
         """Whether the span is measured against something, as in "too cold" or "so cold that". A figure breaks that."""
-        leading = lower_words(self.before)[-1:] + lower_words(self.span)[:1]
+        leading = ["", *lower_words(self.before)][-1:] + lower_words(self.span)[:1]
         following = lower_words(self.after)
+        if leading[1:] == ["too"]:
+            return not {"to", "for"}.isdisjoint(following)
         has_result = "so" in leading and "that" in following
         return has_result or not _DEGREES.isdisjoint(leading) or following[:1] in (["enough"], ["than"])
+
+    @property
+    def has_twin(self) -> bool:
+        """Whether one more word is joined to the span, as in "short and cold". A comparison would strand it."""
+        return _TWIN.match(self.after) is not None
+
+    @property
+    def with_intensifier(self) -> "Place":
+        """A figure takes the place of "too" or "very" as well as of the word."""
+        found = _INTENSIFIER.search(self.before)
+        return Place(self.text, found.start(), self.end) if found else self
 
     @property
     def dangles(self) -> bool:

@@ -28,14 +28,9 @@ QUICK_SIGNALS = (
     "new_pronoun",
 )
 SIGNALS = (*QUICK_SIGNALS, "coherence", "obviousness")
-_DEFAULT_WEIGHTS = {
-    "fluency": 1.0,
-    "relevance": 1.0,
-    "surprise": 1.5,
-    "stutter": -1.0,
-    "coherence": 0.8,
-    "obviousness": -1.0,
-}
+_DEFAULT_WEIGHTS = {"fluency": 1.0, "relevance": 1.0, "linkage": -1.5, "surprise": 1.0, "obviousness": -0.5}
+# A sentence that does not follow spoils all those after it, which ratings of single sentences cannot show.
+_CARRIED = {"coherence": 0.9, "obviousness": -0.4, "linkage": 1.6, "plain": 0.6}
 _SENTENCES_JUDGED = 4
 _PERSONS = (("he", "his", "him"), ("she", "her"), ("i", "my", "we", "our"))
 _NEW_WORDS_COUNTED = 4
@@ -55,7 +50,8 @@ class Taste(Strict):
 
     def merits(self, signals: Floats) -> Floats:
         """Of the quick signals alone, or of all."""
-        return signals @ np.array([self.weights.get(name, 0.0) for name in SIGNALS[: signals.shape[1]]], np.float32)
+        names = SIGNALS[: signals.shape[1]]
+        return signals @ np.array([self.weights.get(name, 0.0) + _CARRIED.get(name, 0.0) for name in names], np.float32)
 
 
 def quick_signals(embedder: Embedder, title: str, earlier: Sequence[str], drafts: Sequence[Draft]) -> Floats:

@@ -10,7 +10,8 @@ from figlang.core.errors import InputError
 from figlang.decoding.search import derive_seed
 from figlang.decoding.spelling import Spelling
 from figlang.figures.inflections import has_keyword
-from figlang.figures.words import content_lemmas
+from figlang.figures.mending import coins_word
+from figlang.figures.words import content_lemmas, lower_words
 from figlang.figures.workshop import Workshop
 from figlang.text.checks import sentence_problem
 from figlang.writing.commonsense import Commonsense
@@ -23,6 +24,8 @@ from figlang.writing.reading import characters_of, keywords_of, names_in, time_o
 _JUDGED_A_STORY = 6
 _SAME_SENTENCE_ABOVE = 0.7
 _FAULT_COST = 10
+# Once everyone is pleased a story has nowhere to go, so only its last sentence may say so.
+_CONTENT = frozenset(["happy", "glad", "proud", "pleased", "relieved", "grateful", "enjoyed", "thrilled"])
 # Each round says whether all of a line's keywords are forced, or only the required ones.
 _ROUNDS = (True, False, False, False)
 # Stories so far, in the model's spelling, each with the sum of its sentences' merits.
@@ -56,7 +59,15 @@ class Telling:
     def hide(self, text: str) -> str:
         return unmarked(self.spelling.hide(text))
 
-    def extend(self, beam: Beam, width: int, seed: int, hint: Sequence[str] = (), offered: str | None = None) -> Beam:
+    def extend(
+        self,
+        beam: Beam,
+        width: int,
+        seed: int,
+        hint: Sequence[str] = (),
+        openers: Sequence[str] = (),
+        offered: str | None = None,
+    ) -> Beam:
         """The best stories, with their next line written. `offered` competes with the drafts."""
         number = len(next(iter(beam)))
         line, teller = self.plan.lines[number], self.teller
@@ -66,7 +77,9 @@ class Telling:
         has_genre = self.plan.genre not in (None, *teller.taste.genres[:1])
         for turn, forces_all in enumerate(_ROUNDS):
             forced = [self.hide(word) for word in (line.all_keywords if forces_all else line.required)]
-            slot = Slot(line.time, forced, number == len(self.plan.lines) - 1, hint, may_be_plain=not has_genre)
+            slot = Slot(
+                line.time, forced, number == len(self.plan.lines) - 1, hint, openers, may_be_plain=not has_genre
+            )
             drawn = draft_sentences(
                 teller.workshop.model, teller.adapter, briefs, slot, self.decoding, derive_seed(seed, number, turn)
             )
@@ -120,10 +133,14 @@ class Telling:
         return dict(zip(stories, merits.tolist(), strict=True))
 
     def faults(self, earlier: Sequence[str], sentence: str) -> int:
-        """Keywords missed, a flashback that does not show, a sentence said before, and strangers in the cast."""
+        """Keywords missed, a flashback unshown, an early ending, a coined word, a repeated sentence, a stranger."""
         line, lemmas = self.plan.lines[len(earlier)], content_lemmas(sentence)
         faults = sum(not has_keyword(sentence, self.hide(word)) for word in line.keywords)
         faults += line.time == "before" and time_of(sentence) != "before"
+        faults += (
+            line is not self.plan.lines[-1] and not line.keywords and not _CONTENT.isdisjoint(lower_words(sentence))
+        )
+        faults += coins_word(sentence.rstrip(".!?"), " ".join([self.hide(self._own_words), *earlier]))
         faults += 2 * any(
             len(lemmas & told) >= _SAME_SENTENCE_ABOVE * len(lemmas | told) for told in map(content_lemmas, earlier)
         )

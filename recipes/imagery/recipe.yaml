@@ -14,4 +14,4 @@ data_origin: Written for this project by a language model, row by row, and check
 limits: >-
   It can put a whole clause where a phrase is needed, most often in long sentences, or add details that the story
   contradicts.
-training: {rank: 4, passes: 1, most_rows: 1200, batch_size: 16}
+training: {rank: 4, passes: 1, most_rows: 400, batch_size: 16, learning_rate: 0.0007, validation: 0.015, start_from: imagery}
