@@ -22,7 +22,7 @@ STORY = " ".join(SENTENCES)
         ("a.txt", f"The Oven\n\n{STORY}\n"),
         ("a.txt", "\ufeff\r\nThe Oven\r\n" + "\r\n".join(SENTENCES)),
         ("a.md", f"# The Oven\n\n{STORY.replace('father ', 'father' + chr(10))}"),
-        ("The_Oven.txt", STORY),
+        ("The_Oven.txt", STORY.replace("ë", "e\u0308")),
     ],
 )
 def test_a_story_gives_the_same_plan_however_it_was_saved(tmp_path, name, saved):

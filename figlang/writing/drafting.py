@@ -29,16 +29,12 @@ _DRAFTS, _HINTED_DRAFTS, _PLAIN_DRAFTS = 5, 2, 4
 
 @dataclass(frozen=True)
 class Slot:
-    """A sentence to write, in the model's spelling. `hint` holds words from common sense that a few drafts try.
-
-    If there are `openers`, the sentence begins with one of them.
-    """
+    """A sentence to write, in the model's spelling. `hint` holds words from common sense that a few drafts try."""
 
     time: Time = "after"
     forced: Sequence[str] = ()
     is_last: bool = False
     hint: Sequence[str] = ()
-    openers: Sequence[str] = ()
     may_be_plain: bool = True
 
 
@@ -78,8 +74,8 @@ def _sources(model: LanguageModel, adapter: Adapter, brief: SceneBrief, slot: Sl
         OneSentence(model, "".join(SCENE_MARKS)),
         Required(model, forced, _PATIENCE, _KEYWORD_PULL),
     ]
-    if openers := _LOOKING_BACK if looks_back else slot.openers:
-        constraints.insert(1, OpensWith(model, openers))
+    if looks_back:
+        constraints.insert(1, OpensWith(model, _LOOKING_BACK))
     longest = _SENTENCE_TOKENS + len(model.tokens(" ".join(slot.forced)))
     own = Request(brief.prompt, adapter.folder, scene_mark(slot.time, slot.is_last), constraints, max_tokens=longest)
     if adapter.manifest.prompt_format == 1:

@@ -78,9 +78,13 @@ class Endings:
         allowed = {word for word in {item.word for item in family} if all(rhymes(word, other) for other in partners)}
         if len(allowed) >= _SPARE_RHYMES or key is None:
             return [item for item in family if item.word in allowed]
-        spare = (word for word in self._words if rhyme_key(word) == key and all(rhymes(word, o) for o in partners))
-        bare = [Ending(slot) for word in spare if _may_end(word) and (slot := closing_slot(word, meter))]
-        return [item for item in family if item.word in allowed] + bare
+        found = [item for item in family if item.word in allowed]
+        for any_accent in (False, True):
+            spare = (word for word in self._words if all(rhymes(word, other, any_accent) for other in partners))
+            found += [Ending(slot) for word in spare if _may_end(word) and (slot := closing_slot(word, meter))]
+            if found:
+                break
+        return found
 
     def is_rich(self, word: str, meter: str, answers: int) -> bool:
         """Whether so many lines could answer the word, with some choice left."""

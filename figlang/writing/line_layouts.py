@@ -129,7 +129,7 @@ class LineLayouts:
         if word in ends:
             return False
         if partners := self.partners(number, texts):
-            return all(rhymes(word, partner) for partner in partners)
+            return all(rhymes(word, partner, any_accent=True) for partner in partners)
         if rhyme_key(word) in {rhyme_key(end) for end in ends if end} - {None}:
             return False
         fellows = self._fellows(number)

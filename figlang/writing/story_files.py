@@ -1,5 +1,6 @@
 """A story that someone wrote, read into a plan to edit or a row to train on."""
 
+import unicodedata
 from pathlib import Path
 
 from figlang.adapters.rows import Work
@@ -29,7 +30,7 @@ def work_of(draft: Draft, title: str | None, untitled: str = _UNTITLED) -> Work:
     is_title &= len(head) < 50 or not any(rest)
     title_end = draft.text.index(head) + len(head) if is_title else 0
     parts = (draft.text[max(sentence.start, title_end) : sentence.end] for sentence in draft.sentences())
-    sentences = [" ".join(part.split()) for part in parts if any(map(str.isalpha, part))]
+    sentences = [unicodedata.normalize("NFC", " ".join(part.split())) for part in parts if any(map(str.isalpha, part))]
     if not sentences:
         raise InputError("The story has no sentences.")
     return read_story(title or (head.lstrip("# ") if is_title else untitled), sentences)

@@ -10,7 +10,6 @@ from figlang.writing.reading import characters_of, keywords_of, time_of
 from figlang.writing.storyteller import Beam, Telling
 
 _SKETCHES = 2
-_TROUBLE, _ANSWER = ("But", "Unfortunately,"), ("So",)
 _MOST_CHARACTERS = 6
 
 
@@ -49,7 +48,7 @@ def plan_scene(telling: Telling, number: int, earlier: tuple[str, ...], seed: in
     hints = _hints(telling) if is_whole else {}
     beam: Beam = {earlier: 0.0}
     for place in scene:
-        beam = telling.extend(beam, _SKETCHES if is_whole else 1, seed, hints.get(place, ()), _openers(scene, place))
+        beam = telling.extend(beam, _SKETCHES if is_whole else 1, seed, hints.get(place, ()))
     story = next(iter(beam))
     sketch = [
         line.text or "" if line.locked else telling.spelling.restore(story[n])
@@ -61,11 +60,6 @@ def plan_scene(telling: Telling, number: int, earlier: tuple[str, ...], seed: in
             line.time = line.time if line.time == "before" or line is plan.lines[0] else time_of(sentence)
     plan.outline[number].sketch, plan.outline[number].planned = sketch, plan.digest(scene)
     return story
-
-
-def _openers(scene: range, place: int) -> Sequence[str]:
-    """Left alone, the model lets nothing go wrong. So a scene turns before its end, and the next line answers."""
-    return {3: _TROUBLE, 2: _ANSWER}.get(scene.stop - place, ()) if len(scene) > 3 else ()
 
 
 def _hints(telling: Telling) -> dict[int, list[str]]:

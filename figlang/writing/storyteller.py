@@ -65,7 +65,6 @@ class Telling:
         width: int,
         seed: int,
         hint: Sequence[str] = (),
-        openers: Sequence[str] = (),
         offered: str | None = None,
     ) -> Beam:
         """The best stories, with their next line written. `offered` competes with the drafts."""
@@ -77,9 +76,7 @@ class Telling:
         has_genre = self.plan.genre not in (None, *teller.taste.genres[:1])
         for turn, forces_all in enumerate(_ROUNDS):
             forced = [self.hide(word) for word in (line.all_keywords if forces_all else line.required)]
-            slot = Slot(
-                line.time, forced, number == len(self.plan.lines) - 1, hint, openers, may_be_plain=not has_genre
-            )
+            slot = Slot(line.time, forced, number == len(self.plan.lines) - 1, hint, may_be_plain=not has_genre)
             drawn = draft_sentences(
                 teller.workshop.model, teller.adapter, briefs, slot, self.decoding, derive_seed(seed, number, turn)
             )

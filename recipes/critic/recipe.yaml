@@ -1,12 +1,16 @@
 format_version: 1
 name: critic
 kind: critic
-description: Predicts how an editor would rate an edit, from 1 to 5.
+description: Predicts whether an editor would find an edit apt, and keep it.
 base:
   name: google/flan-t5-large
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 data: [data/*.jsonl.gz]
-data_origin: Edits that figlang proposed for model-written sentences, about a quarter of them from adapters on flan-t5-small, each rated by a language model (model-labelled).
+data_origin: >-
+  Edits and lines of verse that figlang proposed for model-written sentences and titles, each rated by a language
+  model (model-labelled).
 limits: >-
-  It learned one model's taste, on five figures. It reads only ten words before an edit and six after it.
+  It learned one model's taste. It reads fourteen words before an edit and nine after it. The pooled AUC gains a
+  little from differences between figures, so see each figure's own. On 450 edits of a figure that it never saw
+  (personification, from examples alone), its AUC for apt is 0.78, against 0.59 for likeness.
 training: {rank: 8, passes: 1, batch_size: 24, learning_rate: 0.001, validation: 0.11}

@@ -10,8 +10,10 @@ forbidden: like
 retrieval: {ideas: 4, words: 0.15, span: 0.25, sense: 0.2, sentence: 0.4, frame: 0.1}
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
-data_origin: Written for this project by a language model, row by row, and checked by script for form.
+data_origin: >-
+  Written for this project by a language model, row by row, checked by script for form, and graded by a language model
+  (model-labelled). The rows of fed-back.jsonl are figlang's own edits that a language model rated worth keeping.
 limits: >-
-  It can put a whole clause where a phrase is needed, most often in long sentences, or add details that the story
-  contradicts.
+  It often only puts two adjectives before a noun, which is apt but flat. It can borrow the details of another
+  subject, or add some that the story contradicts.
 training: {rank: 4, passes: 1, most_rows: 400, batch_size: 16, learning_rate: 0.0007, validation: 0.015, start_from: imagery}

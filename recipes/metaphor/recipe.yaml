@@ -10,7 +10,10 @@ forbidden: like
 retrieval: {ideas: 5, words: 0.2, span: 0.25, sense: 0.3, sentence: 0.25, frame: 0.08}
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
-data_origin: Written for this project by a language model, row by row, and checked by script for form.
+data_origin: >-
+  Written for this project by a language model, row by row, checked by script for form, and graded by a language model
+  (model-labelled). The rows of fed-back.jsonl are figlang's own edits that a language model rated worth keeping.
 limits: >-
-  It can break a verb's grammar ("hammered home me to swim") or shift the meaning. Invented metaphors are seldom apt.
+  It can shift the meaning, or put a noun where an adjective stood ("You make me feel a boat drawn up above the
+  tide"). Invented metaphors are seldom apt.
 training: {rank: 4, passes: 1, most_rows: 1500, batch_size: 16}

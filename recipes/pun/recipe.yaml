@@ -10,7 +10,9 @@ wordplay: true
 retrieval: {ideas: 1, words: 0, span: 0, sense: 0, sentence: 1}
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
-data_origin: Written for this project by a language model, row by row, and checked by script for form.
+data_origin: >-
+  Written for this project by a language model, row by row, checked by script for form, and graded by a language model
+  (model-labelled).
 limits: >-
   A good pun is nearly always a shipped example, and some of those turn on well-known word pairs. On a pair that no
   example has, the sentence seldom supports both meanings.

@@ -9,7 +9,9 @@ tone: comic
 retrieval: {ideas: 5, words: 0, span: 0, sense: 0, sentence: 1}
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
-data_origin: Written for this project by a language model, row by row, and checked by script for form.
+data_origin: >-
+  Written for this project by a language model, row by row, checked by script for form, and graded by a language model
+  (model-labelled).
 limits: >-
   The consequence can belong to a neighbouring situation. In a sentence with two complaints, only one is reversed.
 training: {rank: 4, passes: 1, most_rows: 1100, batch_size: 16}

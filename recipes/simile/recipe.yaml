@@ -9,8 +9,10 @@ marker: like as
 retrieval: {ideas: 5, words: 0.3, span: 0.3, sense: 0.25, sentence: 0.15, frame: 0.04}
 data: [data/*.jsonl]
 leave_alone: [../router/data/*.jsonl]
-data_origin: Written for this project by a language model, row by row, and checked by script for form.
+data_origin: >-
+  Written for this project by a language model, row by row, checked by script for form, and graded by a language model
+  (model-labelled).
 limits: >-
-  It mostly reuses a shipped vehicle. Where no example is near the word, it offers the vehicle of a neighbouring
-  property, and the vehicles that it invents are seldom apt.
+  It mostly reuses a shipped vehicle, and those that it invents are seldom apt. It often finds nothing where the word
+  is measured against something ("so heavy that", "tighter than").
 training: {rank: 4, passes: 1, most_rows: 1200, batch_size: 16}

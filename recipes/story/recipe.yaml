@@ -6,9 +6,12 @@ base:
   name: google/flan-t5-large
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 data: [data/*.jsonl]
-data_origin: Written for this project by a language model, row by row, and checked by script for form.
+data_origin: >-
+  Written for this project by a language model, row by row, and checked by script for form. So was the table of common
+  sense. The rated drafts are model-labelled.
 limits: >-
-  Sentences are grammatical, but the story often lacks a cause, a turn or an ending.
+  Stories are flat, and many lose their thread or stall on how someone felt. Long ones wander. A forced keyword is
+  sometimes tacked on.
 commonsense: [commonsense.jsonl]
 ratings: [ratings.jsonl.gz]
 training: {rank: 8, passes: 1, batch_size: 16, validation: 0.015}

@@ -8,6 +8,6 @@ base:
 data: [data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
 limits: >-
-  Lines scan and rhyme, but many end on a word that is there only for the rhyme, and a stanza seldom makes sense as a
-  whole.
-training: {rank: 8, passes: 1, most_rows: 680, batch_size: 16, validation: 0.008, start_from: verse}
+  Lines scan and rhyme, but most are joined from the openings and endings of example lines, and a stanza seldom makes
+  sense as a whole.
+training: {rank: 8, passes: 1, most_rows: 600, batch_size: 16, validation: 0.008}
