@@ -28,7 +28,7 @@ _RIVAL_IDEAS = (4, 3)
 _SPARE_CANDIDATES = 7
 # An invented image is seldom apt, so it is worth its time only where no example is near.
 _INVENT_BELOW = 0.55
-NOTHING_APT = "No candidate was good enough to suggest. Name the word to work on, or ask for fresh images."
+NOTHING_APT = "No candidate was good enough to suggest. Try naming the word to work on, or a simpler sentence."
 
 
 class Workshop:

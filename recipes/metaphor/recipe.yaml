@@ -16,4 +16,7 @@ data_origin: >-
 limits: >-
   It can shift the meaning, or put a noun where an adjective stood ("You make me feel a boat drawn up above the
   tide"). Invented metaphors are seldom apt.
+judged: >-
+  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 72 / 39 on the public test
+  inputs, and 73 / 43 on fresh ones.
 training: {rank: 4, passes: 1, most_rows: 1500, batch_size: 16}

@@ -14,4 +14,6 @@ limits: >-
   sometimes tacked on.
 commonsense: [commonsense.jsonl]
 ratings: [ratings.jsonl.gz]
+judged: >-
+  Apt / keep %, for whole stories, by three model raters (see docs/quality.md): 28 / 0.
 training: {rank: 8, passes: 1, batch_size: 16, validation: 0.015}

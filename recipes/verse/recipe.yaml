@@ -10,4 +10,6 @@ data_origin: Written for this project by a language model, row by row, and check
 limits: >-
   Lines scan and rhyme, but most are joined from the openings and endings of example lines, and a stanza seldom makes
   sense as a whole.
+judged: >-
+  Apt / keep %, for quatrains, by three model raters (see docs/quality.md): 11 / 0.
 training: {rank: 8, passes: 1, most_rows: 600, batch_size: 16, validation: 0.008}
