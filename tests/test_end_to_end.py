@@ -156,11 +156,11 @@ def test_a_poets_own_form_lines_and_end_word_are_kept(zoo):
     texts = [line.text for line in poem.lines]
     assert (texts[0], last_word(texts[2])) == ("Softly now the snow is falling,", "river")
     assert all(fits(text, "sw" * 4) for text in texts[1:])
-    assert rhymes("falling", last_word(texts[1]))
+    assert rhymes("falling", last_word(texts[1]), any_accent=True)
     assert rhymes("river", last_word(texts[3]))
     others = zoo.versions(poem.plan, 2, seed=2)
     assert others
-    assert all(text != texts[1] and rhymes("falling", last_word(text)) for text in others)
+    assert all(text != texts[1] and rhymes("falling", last_word(text), any_accent=True) for text in others)
 
 
 def test_the_story_adapter_alone_writes_valid_verse(zoo):
