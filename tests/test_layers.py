@@ -18,8 +18,10 @@ LOWEST_FIRST = [
     {"routing"},
     {"writing"},
     {"training", "evaluation"},
+    {"hub", "authoring"},
     {"zoo"},
     {"batch"},
+    {"web"},
     {"cli"},
     {"__init__", "__main__"},
 ]

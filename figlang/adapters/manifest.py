@@ -39,7 +39,7 @@ class Description(Strict):
     name: str = Field(pattern=r"^[a-z][a-z0-9_-]*$")
     kind: Kind
     description: str = ""
-    method: Literal["lora"] = "lora"
+    method: Literal["lora", "prefix"] = "lora"
     base: Base
     tone: Literal["plain", "comic"] = "plain"
     licence: str = "apache-2.0"

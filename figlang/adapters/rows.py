@@ -155,6 +155,12 @@ class Rating(Trial):
     rating: Grade
 
 
+def examples_file(folder: Path) -> Path:
+    """A folder may hold its examples gzipped."""
+    packed = folder / f"{EXAMPLES_FILE}.gz"
+    return packed if packed.exists() else folder / EXAMPLES_FILE
+
+
 def read_rows(kind: type[Row], path: Path) -> list[Row]:
     reader, rows = TypeAdapter(kind), []
     data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()

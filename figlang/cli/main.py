@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from figlang.cli import adapters, drafts, figures, fill, scan, writing
+from figlang.cli import adapters, demo, drafts, figures, fill, hub, new, scan, writing
 from figlang.core.errors import FiglangError
 
 app = typer.Typer(
@@ -27,8 +27,11 @@ for command in (
 ):
     app.command()(command)
 app.command("list")(adapters.list_adapters)
+app.command()(new.new)
 app.command()(adapters.train)
 app.command("eval")(adapters.evaluate)
+for command in (hub.pull, hub.push, hub.export, demo.demo):
+    app.command()(command)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from figlang.adapters.catalog import Adapter
-from figlang.adapters.rows import EXAMPLES_FILE, Example, Match, read_rows
+from figlang.adapters.rows import Example, Match, examples_file, read_rows
 from figlang.core.edit import Span, overlaps
 from figlang.decoding.constraints import Banned, NoRepeats, OpensWith, has_phrase
 from figlang.decoding.model import LanguageModel
@@ -76,7 +76,7 @@ class Figure:
 
     @cached_property
     def index(self) -> ExampleIndex:
-        file = self.folder / EXAMPLES_FILE
+        file = examples_file(self.folder)
         examples = read_rows(Example, file)
         vectors = cached_embeddings(self.embedder, examples, file)
         return ExampleIndex(examples, vectors, self.manifest.retrieval)

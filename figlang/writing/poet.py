@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from figlang.adapters.catalog import Adapter
-from figlang.adapters.rows import EXAMPLES_FILE, Example, Work, read_rows
+from figlang.adapters.rows import Example, Work, examples_file, read_rows
 from figlang.figures.workshop import Workshop
 from figlang.writing.endings import Endings
 from figlang.writing.openings import Openings
@@ -34,10 +34,10 @@ class Poet:
         self.adapter: Adapter = workshop.catalog.of_kind("story" if zero_shot else "verse")
         if zero_shot:
             figures = map(workshop.catalog.figure, workshop.catalog.default_figures())
-            examples = [item for figure in figures for item in read_rows(Example, figure.folder / EXAMPLES_FILE)]
+            examples = [item for figure in figures for item in read_rows(Example, examples_file(figure.folder))]
             lines = [(item.key, item.result) for item in examples[:: len(examples) // _PROSE_LINES + 1]]
         else:
-            poems = read_rows(Work, self.adapter.folder / EXAMPLES_FILE)
+            poems = read_rows(Work, examples_file(self.adapter.folder))
             lines = [(poem.title, line.text) for poem in poems for line in poem.lines]
         self.words = VerseWords(workshop.model, [text for _, text in lines])
         self.endings = Endings(workshop.embedder, lines, self.words.words)

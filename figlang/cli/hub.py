@@ -1,0 +1,10 @@
+def pull() -> None:
+    raise NotImplementedError
+
+
+def push() -> None:
+    raise NotImplementedError
+
+
+def export() -> None:
+    raise NotImplementedError
