@@ -51,7 +51,7 @@ class Description(Strict):
 
 
 class Manifest(Description):
-    prompt_format: Literal[1, 2] = 1
+    prompt_format: Literal[1, 2, 3] = 1
     scores: dict[str, float] = Field(default_factory=dict)
 
     @classmethod

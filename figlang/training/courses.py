@@ -38,7 +38,7 @@ class Course:
     draw: Draw
     finish: Callable[[LanguageModel, Path], dict[str, float]]
     objective: Objective = field(default_factory=Objective)
-    prompt_format: Literal[1, 2] = 1
+    prompt_format: Literal[1, 2, 3] = 1
 
 
 def course_for(recipe: Recipe) -> Course:
@@ -81,7 +81,7 @@ def _writing(recipe: Recipe) -> Course:
         split,
         lambda row, chance: pairs(works[row], chance),
         finish,
-        prompt_format=1 if spec.kind == "planner" else 2,
+        prompt_format=3 if spec.kind == "verse" else 2 if spec.kind == "story" else 1,
     )
 
 

@@ -9,10 +9,12 @@ from figlang.figures.words import verb_lemma
 from figlang.prosody.meter import syllable_count
 from figlang.training.pairs import Pair
 from figlang.writing.endings import closing_phrases
+from figlang.writing.gaps import gaps_in
 from figlang.writing.prompts import (
     LATER_BLANK,
     SceneBrief,
     fill_prompt,
+    gap_prompt,
     planner_answer,
     planner_prompt,
     scene_mark,
@@ -26,6 +28,7 @@ from figlang.writing.verse_words import last_word
 
 _OUTLINED_SCENES = 6
 _OPENING_GIVEN, _CHARACTERS_GIVEN, _FILLS = 0.45, 0.3, 0.55
+_GAPS = 0.78
 
 
 def planner_pairs(work: Work, chance: random.Random) -> Iterator[Pair]:
@@ -100,6 +103,10 @@ def _fill_pair(text: str, chance: random.Random) -> Pair:
 def verse_pairs(work: Work, chance: random.Random) -> Iterator[Pair]:
     texts = [line.text for line in work.lines]
     for number, line in enumerate(work.lines):
+        if chance.random() < _GAPS and (gaps := list(gaps_in(line.text))):
+            gap, around = chance.choice(gaps), ["", *texts, ""]
+            yield gap_prompt(work.title, around[number], gap, around[number + 2]), gap.words
+            continue
         closes = line.text.endswith((".", "?", "!")) and (number == len(texts) - 1 or chance.random() < 0.8)
         ends_on_image = line.image and line.text.rstrip(".,;:?!").endswith(line.image)
         syllables = syllable_count(line.text)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from figlang.adapters.rows import Time
 from figlang.decoding.spelling import Spelling, plain
+from figlang.writing.gaps import Gap
 
 LINE_MARK = "|"
 FLASHBACK = "earlier:"
@@ -126,6 +127,13 @@ def verse_prompt(
         _labelled("with", [image] if image else []),
         "close" if closes else "",
     )
+
+
+def gap_prompt(title: str, previous: str, gap: Gap, following: str) -> str:
+    """For prompt format 3. The following line is shown only where the sentence runs on into it."""
+    runs_on = not gap.after.endswith((".", "?", "!"))
+    text = f"{previous} {gap.before}{BLANK}{gap.after} {following if runs_on else ''}"
+    return plain(f"fill {gap.end - gap.start}: {title} | {text}")
 
 
 def verse_opening(ending: str) -> str:
