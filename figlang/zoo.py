@@ -31,7 +31,7 @@ from figlang.writing.author import Author
 from figlang.writing.blank_plans import blank_poem, blank_story
 from figlang.writing.fill import Filler, Fillings, gap_pieces
 from figlang.writing.forms import STORY, check_form
-from figlang.writing.plan import Plan, Written, keyword_problem
+from figlang.writing.plan import Plan, Progress, Written, keyword_problem
 from figlang.writing.story_files import plan_of, read_work, work_of
 
 Words = str | Sequence[str]
@@ -176,10 +176,12 @@ class Zoo:
         meter: str | None = None,
         draft: str | None = None,
         zero_shot: bool = False,
+        fresh: bool = False,
         decoding: Decoding | str = "top-p",
         figures: Words | None = None,
         density: float = 0.25,
         seed: int | None = None,
+        progress: Progress | None = None,
     ) -> Plan:
         """Keywords for each line, and figures for about `density` of them. Each of `keywords` will appear."""
         names, required = self._figure_names(figures, density), _words(keywords)
@@ -188,24 +190,33 @@ class Zoo:
         _refuse(None if opening is None else sentence_problem(opening))
         if form.lower() == STORY and not (scheme or meter):
             _refuse("Only a poem can be finished from a draft, or written zero-shot." if draft or zero_shot else None)
+            _refuse("A story is always written fresh." if fresh else None)
             plan = blank_story(title, sentences, opening, genre, flashback)
         else:
             is_storylike = genre or flashback or sentences is not None
             _refuse("Only a story takes sentences, a genre or a flashback." if is_storylike else None)
             _refuse("Give an opening or a draft, not both." if opening and draft else None)
             plan = blank_poem(title, form, scheme, meter, draft or " ".join((opening or "").split()), zero_shot)
-        self._parts()[2].plan(plan, required, names, density, _decoding(decoding), _seed(seed))
+            plan.fresh = fresh
+        self._parts()[2].plan(plan, required, names, density, _decoding(decoding), _seed(seed), progress or _untold)
         return plan
 
     def plan_from(self, story: str | Path, title: str | None = None) -> Plan:
         """The plan of a story that is already written: its text, or the Path of its file. No model is loaded."""
         return plan_of(read_work(story, title) if isinstance(story, Path) else work_of(TextDraft(story), title))
 
-    def write(self, plan: Plan, *, decoding: Decoding | str = "top-p", seed: int | None = None) -> Written:
-        """Write every line that is not locked. The plan that was passed stays as it is."""
+    def write(
+        self,
+        plan: Plan,
+        *,
+        decoding: Decoding | str = "top-p",
+        seed: int | None = None,
+        progress: Progress | None = None,
+    ) -> Written:
+        """Write every line that is not locked, telling `progress` of each. The plan that was passed stays as it is."""
         plan = plan.checked()
         self._figure_names([line.figure for line in plan.lines if line.figure and not line.locked], 0)
-        return self._parts()[2].write(plan, _decoding(decoding), _seed(seed))
+        return self._parts()[2].write(plan, _decoding(decoding), _seed(seed), progress or _untold)
 
     def story(
         self, title: str, *, decoding: Decoding | str = "top-p", seed: int | None = None, **options: Any
@@ -260,6 +271,10 @@ class Zoo:
     def _figure_names(self, figures: Words | None, density: float) -> list[str] | None:
         _check_range("density", density, 0, 1)
         return None if figures is None else [self.catalog.figure(name).name for name in _words(figures)]
+
+
+def _untold(line: int, text: str) -> None:
+    pass
 
 
 def _refuse(problem: str | None) -> None:

@@ -9,7 +9,7 @@ from figlang.core.errors import InputError, unknown_choice
 from figlang.figures.workshop import Workshop
 from figlang.routing.router import Router
 from figlang.writing.forms import STORY
-from figlang.writing.plan import Plan, Written
+from figlang.writing.plan import Plan, Progress, Written
 from figlang.writing.poem import line_versions, write_poem
 from figlang.writing.poem_plans import plan_images, plan_poem, route_images
 from figlang.writing.poet import Poet
@@ -37,6 +37,7 @@ class Author:
         density: float,
         decoding: Decoding,
         seed: int,
+        progress: Progress,
     ) -> None:
         """Fills in a plan whose lines are blank but for what the user fixed."""
         room = limits.KEYWORDS_A_LINE * sum(not line.locked for line in plan.lines)
@@ -48,28 +49,30 @@ class Author:
             plan_images(self._router, self._poet(plan.zero_shot), plan, routed, density)
             return
         spread_keywords(plan, keywords)
-        plan_story(self._telling(plan, decoding), seed)
+        plan_story(self._telling(plan, decoding, progress), seed)
         if density:
             sketch = [sentence for scene in plan.outline for sentence in scene.sketch]
             plan_figures(self._router, plan.lines, sketch, routed, density, seed)
 
-    def write(self, plan: Plan, decoding: Decoding, seed: int) -> Written:
+    def write(self, plan: Plan, decoding: Decoding, seed: int, progress: Progress) -> Written:
         """Fills in the plan that it is given."""
         if plan.form == STORY:
-            write_story(self._telling(plan, decoding), seed)
+            write_story(self._telling(plan, decoding, progress), seed)
             add_figures(self._workshop, plan.lines, seed)
+            for number, line in enumerate(plan.lines):
+                progress(number, line.text or "")
             return Written(plan)
         poet = self._poet(plan.zero_shot)
         for number, line in enumerate(plan.lines):
             if line.figure and not line.image and not line.locked:
                 route_images(self._router, poet, plan, [number], self._router.figures([line.figure]), 1)
-        write_poem(poet, plan, seed)
+        write_poem(poet, plan, seed, progress)
         return Written(plan)
 
     def versions(self, plan: Plan, number: int, count: int, seed: int) -> list[str]:
         return line_versions(self._poet(plan.zero_shot), plan, number, count, seed)
 
-    def _telling(self, plan: Plan, decoding: Decoding) -> Telling:
+    def _telling(self, plan: Plan, decoding: Decoding, progress: Progress) -> Telling:
         if plan.genre and plan.genre not in self._teller.taste.genres:
             raise unknown_choice("genre", plan.genre, self._teller.taste.genres)
-        return Telling(self._teller, plan, decoding)
+        return Telling(self._teller, plan, decoding, progress)

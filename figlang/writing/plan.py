@@ -59,6 +59,10 @@ Keywords = Annotated[list[Annotated[str, _unless(keyword_problem)]], BeforeValid
 Prose = Annotated[str, _unless(sentence_problem)]
 
 
+# Told a line's index and its text as it stands; told again if the line is revised. Raising from it cancels the work.
+Progress = Callable[[int, str], None]
+
+
 class Line(Strict):
     """`keywords` guide the line; `required` ones must appear in it. A `locked` line's text is kept as it is."""
 
@@ -70,6 +74,7 @@ class Line(Strict):
     end: Annotated[str, _unless(keyword_problem)] | None = None
     figure: str | None = None
     image: Prose | None = None
+    reworks: Prose | None = None
     text: Prose | None = None
     locked: bool = False
 
@@ -100,6 +105,7 @@ class Plan(Strict):
     meter: Annotated[str, _parsed(parse_meters)] | None = None
     turn: int | None = Field(None, ge=2)
     zero_shot: bool = False
+    fresh: bool = False
     genre: Annotated[str, BeforeValidator(lambda name: str(name).lower())] | None = None
     characters: Keywords = Field(default_factory=list)
     outline: list[Scene] = Field(default_factory=list)

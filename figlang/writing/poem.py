@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from figlang.core.errors import InputError
 from figlang.decoding.constraints import has_phrase
 from figlang.writing.line_layouts import Texts
-from figlang.writing.plan import Plan
+from figlang.writing.plan import Plan, Progress
 from figlang.writing.poet import Poet
 from figlang.writing.verse_lines import ECHO_COST, LineWriter
 from figlang.writing.verse_words import last_word, slots
@@ -19,13 +19,15 @@ _ROUNDS = 3
 Beam = dict[Texts, float]
 
 
-def write_poem(poet: Poet, plan: Plan, seed: int) -> None:
+def write_poem(poet: Poet, plan: Plan, seed: int, progress: Progress) -> None:
     """Fill in the text of every line that is not locked."""
     writer = checked_writer(poet, plan, seed)
     beam: Beam = {_locked(plan): 0.0}
     for number, line in enumerate(plan.lines):
         if not line.locked:
             beam = dict(_varied(writer, number, _extended(writer, number, beam)))
+        for place, text in enumerate(next(iter(beam))[: number + 1]):
+            progress(place, text or "")
     for line, text in zip(plan.lines, next(iter(beam)), strict=True):
         line.text = text
         if not line.locked and not (line.image and has_phrase(text or "", writer.spelling.restore(line.image))):

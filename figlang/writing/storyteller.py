@@ -17,7 +17,7 @@ from figlang.text.checks import sentence_problem
 from figlang.writing.commonsense import Commonsense
 from figlang.writing.drafting import Draft, Slot, draft_sentences
 from figlang.writing.merit import Taste, quick_signals, slow_signals
-from figlang.writing.plan import Plan
+from figlang.writing.plan import Plan, Progress
 from figlang.writing.prompts import SceneBrief, is_unmarked, scene_ranges, unmarked
 from figlang.writing.reading import characters_of, keywords_of, names_in, time_of
 
@@ -49,6 +49,7 @@ class Telling:
     teller: Storyteller
     plan: Plan
     decoding: Decoding
+    progress: Progress
 
     def __post_init__(self) -> None:
         plan = self.plan
@@ -90,6 +91,7 @@ class Telling:
                 story for story in sorted(scores, key=lambda story: -scores[story]) if self._is_allowed(story[-1])
             )
             if best := {story: scores[story] for _, story in zip(range(width), allowed, strict=False)}:
+                self.progress(number, self.spelling.restore(next(iter(best))[-1]))
                 return best
         words = ", ".join(line.required or line.keywords or [self.plan.title])
         raise InputError(f"No fit sentence could be written for line {number + 1} with: {words}.")
