@@ -4,7 +4,7 @@ import json
 import math
 import platform
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,15 +13,17 @@ import datasets
 import peft
 import torch
 import transformers
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from transformers.trainer_utils import get_last_checkpoint
 
 from figlang.adapters.manifest import Base
 from figlang.core.errors import ModelError
 from figlang.engine.lora import CONFIG, WEIGHTS
 from figlang.engine.models import ModelId, fetch, load_tokenizer
+from figlang.engine.t5 import T5Shape
 from figlang.training.objectives import Batch, Objective
 from figlang.training.recipe import Settings
+from figlang.training.reuse import Start, reuse
 
 _CHECKPOINTS = 6
 
@@ -30,6 +32,7 @@ _CHECKPOINTS = 6
 class Fit:
     validation_loss: float
     hardware: str
+    start: Start
 
 
 class _Report(transformers.TrainerCallback):
@@ -55,11 +58,11 @@ def fit_lora(
     objective: Objective,
     lessons: tuple[Sequence[Any], Sequence[Any]],
     settings: Settings,
-    start: Path | None,
+    donors: Mapping[str, Path],
     run: Path,
     output: Path,
 ) -> Fit:
-    """`lessons` are those to train on and those to validate on; `start` is an adapter to go on from.
+    """`lessons` are those to train on and those to validate on; `donors` are adapters to start from.
 
     Checkpoints go to `run`, and a run that was killed goes on from its last one.
     """
@@ -82,11 +85,16 @@ def fit_lora(
         "target_modules": targets,
     }
     model = peft.get_peft_model(model, peft.LoraConfig(**config, modules_to_save=extras or None))  # type: ignore[arg-type]
-    if start:
-        peft.set_peft_model_state_dict(model, load_file(start / WEIGHTS))
     tokenizer = load_tokenizer(model_id)
     train, validation = (
         datasets.Dataset.from_list([objective.encode(tokenizer, lesson) for lesson in part]) for part in lessons
+    )
+    start = reuse(
+        model,
+        T5Shape.read(fetch(model_id)),
+        donors,
+        train.to_list(),
+        lambda rows: objective.loss(model, objective.collate(rows)),
     )
     steps = math.ceil(len(train) / settings.batch_size)
     arguments = transformers.TrainingArguments(
@@ -124,7 +132,7 @@ def fit_lora(
     loss = trainer.evaluate()["eval_loss"]
     _save(model, objective, config, base, output)
     device = torch.cuda.get_device_name() if on_gpu else f"{torch.get_num_threads()} {platform.machine()} CPU threads"
-    return Fit(loss, f"{device}, {'bf16' if has_bf16 else 'fp32'}")
+    return Fit(loss, f"{device}, {'bf16' if has_bf16 else 'fp32'}", start)
 
 
 def _save(model: Any, objective: Objective, config: dict[str, Any], base: Base, output: Path) -> None:

@@ -28,7 +28,11 @@ class Objective:
         return padded_prompts(rows) | {"labels": _padded(rows, "labels", _IGNORED)}
 
     def loss(self, model: Any, batch: Batch) -> torch.Tensor:
-        return model(**batch, use_cache=False).loss
+        """The mean over all labels. The model's own would be in bf16, too coarse to tell two adapters apart."""
+        labels = batch["labels"]
+        fed = model.prepare_decoder_input_ids_from_labels(labels)
+        logits = model(batch["input_ids"], batch["attention_mask"], decoder_input_ids=fed, use_cache=False).logits
+        return torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), labels.flatten(), ignore_index=_IGNORED)
 
     def save_extras(self, weights: dict[str, torch.Tensor], output: Path) -> None:
         """Store the weights of the modules that `prepare` added."""

@@ -7,14 +7,17 @@ from typing import TypeVar
 
 from pydantic import Field
 
-from figlang.adapters.manifest import Description
+from figlang.adapters.catalog import Catalog
+from figlang.adapters.manifest import FIGURE_KINDS, Description
 from figlang.adapters.rows import Work, read_rows
-from figlang.core.errors import InputError
+from figlang.core.errors import InputError, unknown_choice
 from figlang.core.files import read_text
 from figlang.core.validation import Strict, parse_yaml
 from figlang.writing.story_files import STORY_SUFFIXES, read_work
 
 Row = TypeVar("Row")
+COLD, REUSE = "cold", "reuse"
+DEFAULT_START = COLD
 
 
 class Settings(Strict):
@@ -25,7 +28,11 @@ class Settings(Strict):
     learning_rate: float = Field(1.5e-3, gt=0)
     validation: float = Field(0.04, gt=0, lt=1)
     seed: int = 0
-    start_from: str | None = Field(None, description="an installed adapter, of this rank, whose weights to go on from")
+    start_from: str | None = Field(None, description="cold, reuse, or an installed adapter whose weights to go on from")
+
+    @property
+    def start(self) -> str:
+        return self.start_from or DEFAULT_START
 
 
 class RecipeFile(Description):
@@ -68,6 +75,25 @@ class Recipe:
             [read_work(file)] if file.suffix.lower() in STORY_SUFFIXES else read_rows(Work, file) for file in files
         )
         return list(dict.fromkeys(work for works in found for work in works))
+
+    def donors(self) -> dict[str, Path]:
+        """The installed adapters that training may start from."""
+        spec, start = self.spec, self.spec.training.start
+        if start == COLD:
+            return {}
+        usable = {
+            name: adapter
+            for name, adapter in Catalog().adapters.items()
+            if (adapter.manifest.base, adapter.manifest.method) == (spec.base, spec.method)
+        }
+        if start == REUSE:
+            # Not its own earlier self, which has seen the rows that are now held out.
+            kinds = FIGURE_KINDS if spec.kind in FIGURE_KINDS else (spec.kind,)
+            alike = (item for item in usable.values() if item.manifest.kind in kinds and item.name != spec.name)
+            return {item.name: item.folder for item in alike}
+        if start not in usable:
+            raise unknown_choice(f"start for a {spec.method} adapter on {spec.base}:", start, [COLD, REUSE, *usable])
+        return {start: usable[start].folder}
 
     def fingerprint(self) -> str:
         """Changes with anything that the trained weights depend on."""

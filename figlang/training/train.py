@@ -1,28 +1,27 @@
 """From a recipe to an installed adapter."""
 
+import json
 import shutil
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
 
-from figlang.adapters.catalog import Catalog, user_adapters
+from figlang.adapters.catalog import user_adapters
 from figlang.adapters.manifest import MANIFEST_FILE, Description, Manifest
-from figlang.core.errors import InputError, unknown_choice
+from figlang.core.errors import InputError
 from figlang.core.files import write_atomically, writing_to
 from figlang.core.paths import data_folder
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import Request, decode
-from figlang.engine.checkpoint import read_json
 from figlang.engine.load import load_engine
-from figlang.engine.lora import CONFIG
 from figlang.engine.models import ModelId, load_tokenizer
 from figlang.training.card import RECORD_FILE, Record, card_text
 from figlang.training.courses import course_for
 from figlang.training.lora import fit_lora
 from figlang.training.pairs import draw_pairs
-from figlang.training.recipe import Recipe, RecipeFile
+from figlang.training.recipe import Recipe
 
 _SAMPLES = 4
 
@@ -41,7 +40,7 @@ def train(recipe: Recipe, adapters: Path | None = None, card: Path | None = None
     folder = (adapters or user_adapters()) / spec.name
     if folder.exists() and not (folder / MANIFEST_FILE).exists():
         raise InputError(f"{folder} exists and is not an adapter, so it will not be replaced. Choose another folder.")
-    start = _start(spec)
+    donors = recipe.donors()
     course = course_for(recipe)
     run = data_folder() / "runs" / f"{spec.name}-{recipe.fingerprint()}"
     built = run / "adapter"
@@ -49,7 +48,7 @@ def train(recipe: Recipe, adapters: Path | None = None, card: Path | None = None
         built.mkdir(parents=True, exist_ok=True)
     pairs = draw_pairs(course.draw, course.split.train, settings.passes, settings.seed)
     held_out = draw_pairs(course.draw, course.split.validation, 1, settings.seed)
-    fit = fit_lora(spec.base, course.objective, (pairs, held_out), settings, start, run, built)
+    fit = fit_lora(spec.base, course.objective, (pairs, held_out), settings, donors, run, built)
 
     base = ModelId(spec.base.name, spec.base.revision)
     model = LanguageModel(load_engine(base, "cuda" if torch.cuda.is_available() else "auto"), load_tokenizer(base))
@@ -69,25 +68,13 @@ def train(recipe: Recipe, adapters: Path | None = None, card: Path | None = None
             (prompt, found[0].text if found else "(no end)") for prompt, found in zip(prompts, answers, strict=True)
         ],
     )
-    write_atomically(built / RECORD_FILE, record.model_dump_json(indent=2) + "\n")
+    history = {"start": {"from": settings.start} | asdict(fit.start)}
+    write_atomically(built / RECORD_FILE, json.dumps(record.model_dump() | history, indent=2) + "\n")
     _install(built, folder)
     card = card or folder / "README.md"
     write_atomically(card, card_text(spec, folder))
     shutil.rmtree(run)
     return Trained(folder, card, scores)
-
-
-def _start(spec: RecipeFile) -> Path | None:
-    name, installed = spec.training.start_from, Catalog().adapters
-    if name is None:
-        return None
-    if name not in installed:
-        raise unknown_choice("adapter to start from", name, installed)
-    found = installed[name]
-    rank = read_json(found.folder / CONFIG)["r"]
-    if (found.manifest.base, rank) != (spec.base, spec.training.rank):
-        raise InputError(f"To start from {name}, a recipe needs the base {found.manifest.base} and the rank {rank}.")
-    return found.folder
 
 
 def _install(built: Path, folder: Path) -> None:
