@@ -2,32 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
-from figlang.core.errors import InputError, unknown_choice
+from figlang.core.errors import unknown_choice
 from figlang.evaluation.metrics import MEASURES, Outputs, SentenceMetric
+from figlang.evaluation.pairs import read_pairs as read_pairs
 from figlang.evaluation.systems import SYSTEMS
 from figlang.figures.options import Options
 from figlang.figures.workshop import Workshop
-from figlang.text.checks import sentence_problem
-from figlang.text.table import read_rows
 
-_PLAIN_COLUMNS = ("literal", "plain", "text", "input", "sentence")
-_FIGURATIVE_COLUMN = "figurative"
 _CARD_HEADING = "## Evaluation"
-
-
-def read_pairs(path: Path) -> list[tuple[str, str]]:
-    """Each usable sentence with its figurative version, which is empty if the file gives none."""
-    pairs = []
-    for row in read_rows(path, _PLAIN_COLUMNS):
-        text = next((cell for name in _PLAIN_COLUMNS if isinstance(cell := row.get(name), str)), "")
-        if not sentence_problem(text):
-            pairs.append((text, str(row.get(_FIGURATIVE_COLUMN) or "")))
-    if not pairs:
-        raise InputError(f"{path} has no usable sentence in a column named one of: {', '.join(_PLAIN_COLUMNS)}.")
-    return pairs
 
 
 def check_systems(names: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""The one reader of tables: lines of text, CSV, TSV and JSON Lines."""
+"""The one reader of tables: lines of text, CSV, TSV, JSON Lines, workbooks and Hub data sets."""
 
 import csv
 import io
@@ -16,6 +16,7 @@ from typing import IO, Any, Literal
 from figlang.core import limits
 from figlang.core.errors import InputError
 from figlang.core.files import BOM, display_name, not_text, open_input
+from figlang.text.sources import HUB_PREFIX, data_set_as_json_lines, workbook_as_csv
 
 Format = Literal["lines", "csv", "tsv", "jsonl"]
 FORMATS: dict[str, Format] = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
@@ -187,13 +188,20 @@ class Table:
 def open_table(path: str | Path, names: Sequence[str], plain: bool = False) -> Iterator[Table]:
     """Open a table whose header has one of `names`. With `plain`, a file of no known ending is lines of text."""
     with ExitStack() as stack:
-        stream: IO[bytes] = stack.enter_context(open_input(path))
-        if not stream.seekable() or not Path(path).is_file():
-            copy = stack.enter_context(tempfile.TemporaryFile())
+        copy = stack.enter_context(tempfile.TemporaryFile())
+        if str(path).startswith(HUB_PREFIX):
+            data_set_as_json_lines(str(path), copy)
+        elif Path(path).suffix.lower() == ".xlsx":
+            workbook_as_csv(path, copy)
+            plain = False
+        else:
+            stream = stack.enter_context(open_input(path))
+            if stream.seekable() and Path(path).is_file():
+                yield Table(stream, path, names, plain)
+                return
             shutil.copyfileobj(stream, copy)
-            copy.seek(0)
-            stream = copy
-        yield Table(stream, path, names, plain)
+        copy.seek(0)
+        yield Table(copy, path, names, plain)
 
 
 def read_rows(path: str | Path, names: Sequence[str]) -> Iterator[Row]:
