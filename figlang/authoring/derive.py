@@ -7,7 +7,7 @@ from typing import Any
 from figlang.adapters.rows import Example
 from figlang.authoring.alignment import align, split_tail
 from figlang.authoring.sheet import LeftOut, Pair
-from figlang.figures.habits import reorders
+from figlang.figures.habits import keeps_words, reorders
 from figlang.figures.locator import LONGEST_SPAN
 from figlang.figures.words import WORD, content_lemmas, content_words, lemma, lower_words
 from figlang.text.words import word_set
@@ -59,9 +59,9 @@ def _key(text: str) -> str:
 
 def _image(span: str, replacement: str) -> str:
     """Where a replacement keeps its span's words, only what it puts beside them can go into another sentence."""
-    own = content_lemmas(span)
+    own = content_lemmas(span) or set(map(lemma, lower_words(span)))
     kept = [word for word in WORD.finditer(replacement) if lemma(word[0].lower()) in own]
-    if not kept or not own <= content_lemmas(replacement):
+    if not kept or not keeps_words(span, replacement):
         return ""
     sides = [side.strip(" ,;:") for side in (replacement[: kept[0].start()], replacement[kept[-1].end() :])]
     full = [side for side in sides if content_words(side)]

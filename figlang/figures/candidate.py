@@ -10,6 +10,7 @@ from figlang.adapters.manifest import Manifest
 from figlang.adapters.rows import Example, Match, Trial
 from figlang.core.edit import Origin, Suggestion
 from figlang.engine.interface import Floats
+from figlang.figures.habits import Habits, brings_no_word, leaves_span, repeats
 from figlang.figures.mending import brings_stranger, coins_word, drops_negation, lost_words
 from figlang.figures.spans import Place
 from figlang.figures.words import FUNCTION_WORDS, content_lemmas, content_words, lemma, lower_words
@@ -18,6 +19,7 @@ from figlang.prosody.sounds import opens_with_vowel
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])([Aa]n?)(\s+)$")
 _LINE_BREAK = re.compile(r"[ \t]*(?:\r\n?|\n)[ \t]*")
 _FLUENCY_WEIGHT = 0.3
+_BELIEF_WEIGHT = 0.25
 _CLOSED = re.compile(r"""[.!?…][\s"'”’)*_]*$|[^\w\s"'”’)*_,;:]$""")
 
 
@@ -34,13 +36,15 @@ class Candidate:
     likeness: float = 0.0
     fluency: float = 0.0
     score: float = 0.0
+    # Of an answer that a rule-like figure wrote unaided: the log probability of its place and, once decoded, its words.
+    belief: float | None = None
     match: Match = field(default_factory=Match)
     vector: Floats = field(default_factory=lambda: np.zeros(0, np.float32), repr=False, compare=False)
 
     @property
     def promise(self) -> float:
         """A guess at its worth that costs nothing."""
-        return self.likeness + _FLUENCY_WEIGHT * self.fluency
+        return self.likeness + _FLUENCY_WEIGHT * (self.fluency if self.belief is None else self.belief * _BELIEF_WEIGHT)
 
     @property
     def trial(self) -> Trial:
@@ -82,26 +86,25 @@ def added_image(place: Place, replacement: str) -> str:
     return " ".join(words)
 
 
-def keeps_words(span: str, replacement: str) -> bool:
-    return content_lemmas(span) <= content_lemmas(replacement)
-
-
-def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str]) -> bool:
+def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str], habits: Habits | None = None) -> bool:
     """Checks that need no model: the edit adds something, is of its figure's form, and loses no name or number."""
     place, written = candidate.place, f"{candidate.replacement} {candidate.tail}"
-    source = candidate.source
-    added = set(lower_words(written)) - set(lower_words(place.span))
+    source, habits = candidate.source, habits or Habits()
+    own = lower_words(place.span)
+    added = set(lower_words(written)) - set(own)
     content = content_words(candidate.replacement)
+    may_repeat = manifest.kind == "compose" or candidate.origin == "example" or habits.often(repeats)
+    marks = set("[]|") - set(place.span if candidate.belief is not None else "")
     return (
-        bool(added - FUNCTION_WORDS)
+        (bool(added - FUNCTION_WORDS) or (habits.often(brings_no_word) and lower_words(written) != own))
         and bool(candidate.replacement)
-        and candidate.replacement != place.span
+        and (candidate.replacement != place.span or habits.often(leaves_span))
         and bool(candidate.tail) == (manifest.kind == "replace+append")
         and not (manifest.kind == "replace" and drops_negation(place, candidate.replacement, candidate.source))
         and not coins_word(written, f"{place.text} {source.result if source else ''}")
-        and not set("[]|") & set(written)
+        and marks.isdisjoint(written)
         and written.count('"') % 2 == 0
-        and (manifest.kind == "compose" or len(content) == len(set(content)) or candidate.origin == "example")
+        and (may_repeat or len(content) == len(set(content)))
         and (not manifest.marker or not set(manifest.marker.split()).isdisjoint(lower_words(written)))
         and added.isdisjoint((manifest.forbidden or "").split())
         and all(word in candidate.replacement for word in must_keep)

@@ -13,14 +13,16 @@ from figlang.core.edit import Span, overlaps
 from figlang.decoding.constraints import Banned, NoRepeats, OpensWith, has_phrase
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import Constraint, Output, Request, derive_seed
-from figlang.decoding.spelling import Spelling
 from figlang.engine.encoders import Embedder
 from figlang.engine.interface import Floats
-from figlang.figures.candidate import Candidate, added_image, keeps_words
+from figlang.figures.candidate import Candidate, added_image
+from figlang.figures.carrying import spelling_of, without_ornaments
+from figlang.figures.habits import Habits, keeps_words, only_adds, repeats
 from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import Location, Locator
 from figlang.figures.mending import mend
 from figlang.figures.options import Options
+from figlang.figures.pattern import BEAM, Pattern, unaided_request, writes_sentences
 from figlang.figures.prompts import TAIL_MARK, figure_prompt, idea_choice
 from figlang.figures.retrieval import ExampleIndex, cached_embeddings, embed_places, vectors_of
 from figlang.figures.spans import Place
@@ -31,6 +33,7 @@ _PLACES_WEIGHED = 8
 # A place's promise is its nearest example's likeness, plus this much for each factor of e in the locator's chance.
 _CHANCE_WEIGHT = 0.06
 _AWKWARD_COST = 0.15
+_GRADED_LOG_COST = 3.0
 _LEAST_LEAD_IN_CHANCE = 0.1
 _HABIT_SAMPLE = 200
 _ADAPTED_ABOVE = 0.7
@@ -49,6 +52,7 @@ class Site:
     likeness: Floats
     vectors: dict[str, Floats]
     leads_in: bool = False
+    own_likeness: float = -np.inf
 
     @property
     def log_chance(self) -> float:
@@ -56,15 +60,19 @@ class Site:
 
     @property
     def promise(self) -> float:
-        return float(self.likeness.max()) + _CHANCE_WEIGHT * self.log_chance
+        return max(float(self.likeness.max()), self.own_likeness) + _CHANCE_WEIGHT * self.log_chance
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """A candidate that is still to be decoded, or that needs no decoding if it has no request."""
+    """A candidate that is still to be decoded, or that needs no decoding if it has no request.
+
+    It takes the request's best output, or the one `rank` places below.
+    """
 
     candidate: Candidate
     request: Request | None
+    rank: int = 0
 
 
 class Figure:
@@ -72,6 +80,8 @@ class Figure:
         self.name, self.manifest, self.folder = adapter.name, adapter.manifest, adapter.folder
         self.model = model
         self.embedder = embedder
+        self.pattern = Pattern.of(adapter.manifest)
+        self.writes_sentences = writes_sentences(adapter.manifest)
         self.locator = Locator(adapter.folder, whole_sentence=adapter.manifest.kind == "compose")
 
     @cached_property
@@ -80,6 +90,11 @@ class Figure:
         examples = read_rows(Example, file)
         vectors = cached_embeddings(self.embedder, examples, file)
         return ExampleIndex(examples, vectors, self.manifest.retrieval)
+
+    @cached_property
+    def habits(self) -> Habits:
+        """A pun's examples are no edits of their texts, so they show none."""
+        return Habits(() if self.manifest.wordplay else self.index.examples, lenient=self.pattern is not None)
 
     @cached_property
     def lead_ins(self) -> list[str]:
@@ -93,10 +108,17 @@ class Figure:
             np.mean([keeps_words(item.span, item.replacement) for item in sample if item.span] or [False]) > 0.9
         )
 
+    @cached_property
+    def replaces_words(self) -> bool:
+        """Whether the span gives way to other words, and does not just gain some beside it."""
+        return self.manifest.kind == "replace" and not self.habits.always(only_adds)
+
     def sites(self, location: Location, barred: Sequence[Span], options: Options) -> list[Site]:
         """The most promising places that touch no barred span, best first."""
-        widens = self.manifest.kind == "replace"
+        widens = self.replaces_words
         places = ((place.with_intensifier if widens else place, chance) for place, chance in location.places)
+        if self.writes_sentences:
+            places = ((without_ornaments(place), chance) for place, chance in location.places)
         usable = (entry for entry in places if self._is_usable(entry[0], barred, options.focus))
         entries = [entry for entry, _ in zip(usable, range(_PLACES_WEIGHED), strict=False)]
         if not entries:
@@ -120,7 +142,8 @@ class Figure:
         if options.same_length:
             likeness[self._syllables != np.array([[syllable_count(place.span)] for place in places])] = -np.inf
         likeness -= _AWKWARD_COST * np.array([[self._is_awkward(place)] for place in places], np.float32)
-        return [Site(*entry, likeness[number], vectors_of(vectors, number)) for number, entry in enumerate(entries)]
+        own = self.pattern.likeness if self.pattern else -np.inf
+        return [Site(*entry, likeness[n], vectors_of(vectors, n), own_likeness=own) for n, entry in enumerate(entries)]
 
     @cached_property
     def _syllables(self) -> np.ndarray:
@@ -136,7 +159,7 @@ class Figure:
             return False
         if self.manifest.kind == "compose":
             return True
-        denied = self.manifest.kind == "replace" and (place.is_negated or place.dangles)
+        denied = self.replaces_words and (place.is_negated or place.dangles)
         return not denied and not _UNSAFE_INSIDE.search(place.span)
 
     def preference(self, options: Options) -> Floats:
@@ -160,8 +183,11 @@ class Figure:
         return bonus
 
     def attempts(self, site: Site, reused: int, invented: int, options: Options) -> list[Attempt]:
-        """One attempt for each of the `reused` nearest ideas, and `invented` more that the adapter makes up."""
-        place, spelling = site.place, Spelling(site.place.text)
+        """One attempt for each of the `reused` nearest ideas, and `invented` more that the adapter makes up.
+
+        A figure with a pattern gives its best unaided answers instead, and reuses only ideas that are very near.
+        """
+        place, spelling = site.place, spelling_of(site.place, self.writes_sentences)
         numbers = self.index.nearest(site.likeness, self.manifest.retrieval.ideas)
         shown = [self._drawing_on(site, number) for number in numbers]
         if options.image:
@@ -170,7 +196,9 @@ class Figure:
             offered = self._drawing_on(site, known[0]) if known else offered
             shown = [offered, *(item for item in shown[:-1] if item.image != options.image)]
         prompt = figure_prompt(self.name, place, [item.image for item in shown], spelling)
-        constraints: list[Constraint] = [NoRepeats(), Banned(self.model, options.avoid)]
+        constraints: list[Constraint] = [Banned(self.model, options.avoid)]
+        if not self.writes_sentences and not self.habits.often(repeats):
+            constraints.append(NoRepeats())
         if site.leads_in:
             openings = (f"{spelling.hide(opening)} {TAIL_MARK}" for opening in led_into(place, self.lead_ins))
             constraints.append(OpensWith(self.model, openings))
@@ -179,11 +207,30 @@ class Figure:
             Attempt(candidate, Request(prompt, self.folder, idea_choice(number), constraints, max_tokens=longest))
             for number, candidate in enumerate(shown[:reused])
         ]
+        if self.pattern:
+            request = unaided_request(self.name, self.folder, place, spelling, longest, constraints)
+            near = [item for item in attempts if item.candidate.likeness >= site.own_likeness]
+            own = [Attempt(self._unaided(site), request, rank) for rank in range(BEAM)]
+            return own if self.writes_sentences else near + own
         for draw in range(invented):
             seed = derive_seed(options.seed, place, draw)
             request = Request(prompt, self.folder, idea_choice(None), constraints, 1, 0.7, 20, longest, seed)
             attempts.append(Attempt(Candidate(self.name, place, "", match=Match(chance=site.log_chance)), request))
         return attempts
+
+    def _unaided(self, site: Site) -> Candidate:
+        belief = site.log_chance - _GRADED_LOG_COST * (self.replaces_words and site.place.is_graded)
+        match = Match(chance=site.log_chance)
+        return Candidate(self.name, site.place, "", likeness=site.own_likeness, belief=belief, match=match)
+
+    def worth(self, candidate: Candidate, critic: float) -> float:
+        """A candidate's score, given the critic's."""
+        if self.pattern is None:
+            return critic
+        if self.writes_sentences and candidate.belief is None:
+            return 0.0
+        worth = critic if candidate.belief is None else self.pattern.worth(candidate.belief, critic)
+        return worth * self.habits.typicality(candidate.place.span, candidate.replacement)
 
     def borrow(self, site: Site, number: int) -> Candidate:
         """An example's replacement put in place as it stands."""
@@ -197,10 +244,15 @@ class Figure:
         return Candidate(self.name, site.place, "", image=item.idea, source=item, likeness=likeness, match=match)
 
     def accept(self, candidate: Candidate, output: Output) -> None:
-        replacement, _, tail = Spelling(candidate.place.text).restore(output.text).partition(TAIL_MARK)
+        spelling = spelling_of(candidate.place, self.writes_sentences)
+        replacement, _, tail = map(spelling.restore, output.text.partition(TAIL_MARK))
         candidate.replacement = mend(candidate.place, replacement.strip())
         candidate.tail, candidate.fluency = tail.strip(), output.fluency
         written = candidate.tail or candidate.replacement
+        if candidate.belief is not None:
+            candidate.belief += output.log_probability
+            candidate.image = written
+            return
         idea = content_lemmas(candidate.image)
         if not idea or len(idea & content_lemmas(written)) < len(idea) / 2:
             candidate.source, candidate.match = None, Match(chance=candidate.match.chance)
@@ -221,8 +273,9 @@ class Figure:
     def explain(self, candidate: Candidate) -> str:
         source, span = candidate.source, " ".join(candidate.place.span.split())
         change = f'"{span}" becomes "{candidate.replacement}"'
-        if source is None:
-            return f"{change}, with an invented image"
+        if source is None or candidate.belief is not None:
+            how = "with an invented image" if candidate.belief is None else "after the pattern of the examples"
+            return f"{change}, {how}"
         tag = f" ({self.manifest.tag}: {source.tag})" if self.manifest.tag and source.tag else ""
         if candidate.tail:
             return f'{change}, followed by a consequence of "{source.key}"'

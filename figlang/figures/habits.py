@@ -1,5 +1,6 @@
 """What a figure's examples usually do to their spans, so that its edits are held to its own pattern."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from figlang.adapters.rows import Example
@@ -14,6 +15,7 @@ from figlang.figures.words import (
 )
 
 Trait = Callable[[str, str], bool]
+_NEGATIVE = re.compile(rf"{NEGATION.pattern}|\b(?:none|nothing|far from|less than)\b", re.IGNORECASE)
 _SAMPLE = 200
 _USUAL, _ALWAYS = 0.25, 0.9
 _WITHOUT_OPPOSITE = 0.85
@@ -28,7 +30,8 @@ def leaves_span(span: str, replacement: str) -> bool:
 
 
 def only_adds(span: str, replacement: str) -> bool:
-    return replacement.lower().startswith(span.lower()) or replacement.lower().endswith(span.lower())
+    own, written = lower_words(span), lower_words(replacement)
+    return own in (written[: len(own)], written[-len(own) :])
 
 
 def brings_no_word(span: str, replacement: str) -> bool:
@@ -53,7 +56,7 @@ def reorders(span: str, replacement: str) -> bool:
 
 
 def negates(span: str, replacement: str) -> bool:
-    return len(NEGATION.findall(replacement)) > len(NEGATION.findall(span))
+    return len(_NEGATIVE.findall(replacement)) > len(_NEGATIVE.findall(span))
 
 
 def _senses(span: str, replacement: str) -> tuple[set[int], set[int]]:
@@ -78,14 +81,18 @@ _FORM = (keeps_words, only_adds, brings_no_word, repeats, only_moves, reorders, 
 
 
 class Habits:
-    def __init__(self, examples: Sequence[Example] = ()) -> None:
+    def __init__(self, examples: Sequence[Example] = (), lenient: bool = False) -> None:
+        """With no examples to go by, a `lenient` figure is allowed every trait, and any other none."""
+        self._unknown = _USUAL * lenient
         sample = examples[:: len(examples) // _SAMPLE + 1]
-        self._edits = [(item.span or item.text, item.replacement) for item in sample]
+        self._edits = [(item.span or item.text, item.replacement) for item in sample if item.replacement]
         self._shares: dict[Trait, float] = {}
 
     def share(self, trait: Trait) -> float:
+        if not self._edits:
+            return self._unknown
         if trait not in self._shares:
-            self._shares[trait] = sum(trait(*edit) for edit in self._edits) / max(len(self._edits), 1)
+            self._shares[trait] = sum(trait(*edit) for edit in self._edits) / len(self._edits)
         return self._shares[trait]
 
     def often(self, trait: Trait) -> bool:

@@ -9,9 +9,11 @@ from figlang.decoding.constraints import has_phrase
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import decode
 from figlang.engine.encoders import Embedder
-from figlang.figures.candidate import Candidate, is_sound, keeps_words
+from figlang.figures.candidate import Candidate, is_sound
+from figlang.figures.carrying import unspellable
 from figlang.figures.critic import Critic, DigitCritic
 from figlang.figures.figure import Attempt, Figure, Site, uses_any
+from figlang.figures.habits import keeps_words
 from figlang.figures.locator import read
 from figlang.figures.options import Options
 from figlang.figures.puns import PunFigure
@@ -70,7 +72,7 @@ class Workshop:
     def sites(self, figure: Figure, text: str, options: Options) -> list[Site]:
         location = figure.locator.locate(read(self.model, [text])[0])
         # Only a figure that replaces its span needs to keep clear of names: the others are checked for keeping them.
-        barred: Sequence[Span] = protected_spans(text) if figure.manifest.kind == "replace" else ()
+        barred: Sequence[Span] = protected_spans(text) if figure.replaces_words else ()
         return figure.sites(location, barred, options)
 
     def attempts(self, figure: Figure, text: str, count: int, options: Options) -> list[Attempt]:
@@ -89,11 +91,11 @@ class Workshop:
 
     def propose(self, attempts: Sequence[Attempt], options: Options) -> list[Candidate]:
         """Decode the attempts, of any figures, in one batch, and keep the well-formed ones."""
-        pending = [(attempt.candidate, attempt.request) for attempt in attempts if attempt.request]
-        outputs = decode(self.model, [request for _, request in pending])
-        for (candidate, _), written in zip(pending, outputs, strict=True):
-            if written:
-                self.figure(candidate.figure).accept(candidate, written[0])
+        requests = {id(attempt.request): attempt.request for attempt in attempts if attempt.request}
+        outputs = dict(zip(requests, decode(self.model, list(requests.values())), strict=True))
+        for attempt in attempts:
+            if written := outputs.get(id(attempt.request), [])[attempt.rank :]:
+                self.figure(attempt.candidate.figure).accept(attempt.candidate, written[0])
         written_once: dict[tuple[str, str], Candidate] = {}
         for item in (attempt.candidate for attempt in attempts):
             if item.replacement and item.image:
@@ -111,8 +113,10 @@ class Workshop:
         place, manifest = candidate.place, figure.manifest
         inside = [span for span in protected_spans(place.text) if overlaps(span, [(place.start, place.end)])]
         must_keep = [] if manifest.wordplay else [place.text[start:end] for start, end in inside]
+        carried = unspellable(place.span.lower()) if figure.writes_sentences else []
         return (
-            is_sound(candidate, manifest, must_keep)
+            is_sound(candidate, manifest, must_keep, figure.habits)
+            and all(piece in candidate.replacement.lower() for piece in carried)
             and (not figure.keeps_span or keeps_words(place.span, candidate.replacement))
             and (candidate.origin == "generated" or not options.fresh)
             and not uses_any(f"{candidate.replacement} {candidate.tail}", options.avoid)
@@ -125,7 +129,7 @@ class Workshop:
 
     def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         for candidate, worth in zip(candidates, self.critic.worth([item.trial for item in candidates]), strict=True):
-            candidate.score = worth
+            candidate.score = self.figure(candidate.figure).worth(candidate, worth)
         return sorted(candidates, key=lambda candidate: -candidate.score)
 
     def choose(

@@ -26,6 +26,7 @@ from figlang.training.objectives import Objective
 from figlang.training.pairs import Draw, Split, split_by_key
 from figlang.training.recipe import Recipe
 from figlang.training.taste import fit_taste
+from figlang.training.unaided import unaided_score
 from figlang.training.writing_pairs import planner_pairs, story_pairs, verse_pairs
 
 
@@ -56,7 +57,9 @@ def _figure(recipe: Recipe) -> Course:
 
     def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
         write_rows(Example, examples, folder / EXAMPLES_FILE)
-        return fit_locator(model, examples, plain, split, spec.training.seed, folder)
+        scores = fit_locator(model, examples, plain, split, spec.training.seed, folder)
+        held = [examples[row] for row in split.validation]
+        return scores if spec.wordplay else scores | unaided_score(model, spec, held, folder)
 
     draw = PunPairs(examples, split, embedder) if spec.wordplay else FigurePairs(spec, examples, split, embedder)
     return Course(len(examples), split, draw, finish)

@@ -8,8 +8,10 @@ import numpy as np
 
 from figlang.adapters.manifest import Description
 from figlang.adapters.rows import Example
-from figlang.decoding.spelling import Spelling, plain
+from figlang.decoding.spelling import plain
 from figlang.engine.encoders import Embedder
+from figlang.figures.carrying import spelling_of
+from figlang.figures.pattern import writes_sentences
 from figlang.figures.prompts import figure_answer, figure_prompt, pun_prompt
 from figlang.figures.puns import context_words, swap_last
 from figlang.figures.retrieval import ExampleIndex, embed_examples, embed_places
@@ -17,7 +19,10 @@ from figlang.figures.spans import Place
 from figlang.figures.words import FUNCTION_WORDS, content_words, lemma, lower_words, verb_lemma
 from figlang.training.pairs import Pair, Split
 
-_SHOWN, _OWN_WITHHELD, _KEY_WITHHELD = 0.55, 0.72, 0.88
+# The shares of prompts, added up, that show the row's own idea, only its neighbours, and only those of other keys.
+# The rest show none. Among few examples a new sentence seldom has a near one, so most prompts teach the rule itself.
+_SHARES, _SHARES_AMONG_FEW, _NO_IDEAS = (0.55, 0.72, 0.88), (0.25, 0.3, 0.35), (0.0, 0.0, 0.0)
+_FEW_EXAMPLES = 600
 _DISGUISED = 0.5
 _PRONOUNS = (("my", "your", "his", "her", "our", "their", "its"), ("me", "him", "us", "them"))
 
@@ -26,6 +31,8 @@ class FigurePairs:
     def __init__(self, spec: Description, examples: Sequence[Example], split: Split, embedder: Embedder) -> None:
         self._spec = spec
         self._examples = examples
+        few = len(examples) < _FEW_EXAMPLES
+        self._shares = _NO_IDEAS if writes_sentences(spec) else _SHARES_AMONG_FEW if few else _SHARES
         self._places = [Place(example.text, *example.place) for example in examples]
         self._index = ExampleIndex(examples, embed_examples(embedder, examples), spec.retrieval)
         self._queries = embed_places(embedder, self._places)
@@ -40,18 +47,20 @@ class FigurePairs:
         example, place, count = self._examples[row], self._places[row], self._spec.retrieval.ideas
         likeness = self._index.likeness([place], {part: rows[row : row + 1] for part, rows in self._queries.items()})[0]
         likeness[[row, *self._held_out]] = -np.inf
+        shown, own_withheld, key_withheld = self._shares
         skill, chosen = 0 if example.adapts else chance.random(), None
-        if skill >= _OWN_WITHHELD:
+        if skill >= own_withheld:
             likeness[self._keys == self._keys[row]] = -np.inf
         ideas = [
-            self._examples[number].idea for number in self._index.nearest(likeness, count * (skill < _KEY_WITHHELD))
+            self._examples[number].idea for number in self._index.nearest(likeness, count * (skill < key_withheld))
         ]
-        if skill < _SHOWN:
+        if skill < shown:
             del ideas[count - 1 :]
             chosen = chance.randint(0, len(ideas))
             ideas.insert(chosen, self._disguise(example, chance))
-        prompt = figure_prompt(self._spec.name, place, ideas, Spelling(place.text))
-        yield prompt, figure_answer(chosen, example.replacement, example.tail)
+        spelling = spelling_of(place, writes_sentences(self._spec))
+        prompt = figure_prompt(self._spec.name, place, ideas, spelling)
+        yield prompt, figure_answer(chosen, spelling.hide(example.replacement), example.tail)
 
     def _disguise(self, example: Example, chance: random.Random) -> str:
         """The idea as another sentence might have held it: in another tense, person or case."""
