@@ -11,7 +11,7 @@ import torch
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from peft import PeftModel
-from tiny import tiny_lora, tiny_t5
+from tiny import tiny_lora, tiny_prefix, tiny_t5
 from transformers import T5ForConditionalGeneration
 
 from figlang.core.errors import InputError, ModelError
@@ -36,8 +36,9 @@ def base(home):
 
 @pytest.fixture(scope="module")
 def adapters(home, base):
-    kinds = [(4, "qv"), (8, "qv"), (3, "v")]
-    return [None, *(tiny_lora(home / f"rank{rank}", base, rank, rank, 0.6, names) for rank, names in kinds)]
+    kinds = [(4, "qv"), (8, "qv"), (3, "v"), (70, "qv")]
+    loras = [tiny_lora(home / f"rank{rank}", base, rank, rank, 0.6, names) for rank, names in kinds]
+    return [None, *loras, tiny_prefix(home / "long", base, 20), tiny_prefix(home / "short", base, 3, 1, 0)]
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +91,17 @@ def test_rows_follow_their_own_prompt_adapter_and_history(engine, backend, adapt
         assert distance(logits, wanted) < TOLERANCE[backend]
 
 
+def test_prefixes_loras_and_the_base_share_a_batch_as_its_rows_end(engine, backend, adapters, references):
+    state, alive, history = engine.encode([[9, 40, 1]] * len(adapters), adapters), adapters, []
+    while alive:
+        history.append(len(history))
+        logits = engine.step(state, np.full(len(alive), history[-1]))
+        wanted = [expected(references[adapter], [9, 40, 1], history)[-1] for adapter in alive]
+        assert distance(logits, wanted) < TOLERANCE[backend]
+        engine.reorder(state, np.arange(1, len(alive)))
+        alive = alive[1:]
+
+
 def test_adapters_matter_far_more_than_the_tolerance(engine, adapters):
     plain, *adapted = (first_logits(engine, adapter) for adapter in adapters)
     assert all(distance(logits, plain) > 3 * TOLERANCE["onnx"] for logits in adapted)
@@ -113,7 +125,7 @@ def test_a_batch_may_be_large_or_empty(engine, adapters):
 
 
 @torch.no_grad()
-@pytest.mark.parametrize("number", [0, 2])
+@pytest.mark.parametrize("number", [0, 2, 5])
 def test_features_keep_the_order_of_the_prompts(engine, backend, references, adapters, number):
     prompts = [list(range(3, 3 + length)) for length in (300, 2, 290, 1, 17)]
     for prompt, found in zip(prompts, engine.features(prompts, adapters[number]), strict=True):
@@ -145,11 +157,15 @@ def test_adapters_that_cannot_be_used_say_why(engine, base, tmp_path):
     dora, cut = tiny_lora(tmp_path / "dora", base), tiny_lora(tmp_path / "cut", base)
     config = dora / "adapter_config.json"
     config.write_text(json.dumps(json.loads(config.read_text()) | {"use_dora": True}))
+    pissa = tiny_lora(tmp_path / "pissa", base) / "adapter_config.json"
+    pissa.write_text(json.dumps(json.loads(pissa.read_text()) | {"init_lora_weights": "pissa_niter_4"}))
     (cut / "adapter_model.safetensors").write_bytes(b"half a file")
     cases = {
         "not an adapter": tmp_path / "absent",
         "target_modules": tiny_lora(tmp_path / "keys", base, targets=("q", "k")),
         "does not fit this base": tiny_lora(tmp_path / "narrow", tiny_t5(tmp_path / "other", width=16)),
+        "prefix .* does not fit": tiny_prefix(tmp_path / "shallow", base, spare_layers=-1),
+        "changes the base": pissa.parent,
         "use_dora": dora,
         "damaged": cut,
     }

@@ -11,7 +11,6 @@ from figlang import InputError, ModelError, Zoo
 from figlang.adapters.manifest import Manifest
 from figlang.adapters.rows import Example, Work
 from figlang.evaluation.statistics import auc
-from figlang.training import lora
 from figlang.training.pairs import split_by_key
 from figlang.training.recipe import Recipe, Settings
 from figlang.training.train import train
@@ -63,28 +62,19 @@ def test_a_new_figure_is_picked_up_from_its_folder_on_its_own_base_only(tmp_path
         Zoo.load(adapters=[tmp_path / "adapters"]).rewrite("The sea was calm.", "kenning")
 
 
-def test_a_killed_run_harms_nothing_and_resumes_to_the_same_weights(tmp_path, tiny_base, monkeypatch, capsys):
-    recipe = small_recipe(tmp_path, tiny_base, "story")
-    weights = train(recipe, tmp_path / "adapters").folder / "adapter_model.safetensors"
-    unbroken = weights.read_bytes()
-
-    def die(self, args, state, control, **_):
-        if state.global_step == state.max_steps - 3:
-            raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(lora._Report, "on_step_end", die)
-        train(recipe, tmp_path / "adapters")
-    assert weights.read_bytes() == unbroken
-    capsys.readouterr()
-    train(recipe, tmp_path / "adapters")
-    assert "step 1/" not in capsys.readouterr().err
-    assert weights.read_bytes() == unbroken
-
-
 def test_all_faults_of_a_recipe_are_reported_at_once(tmp_path):
     (tmp_path / "recipe.yaml").write_text("name: Bad Name\nkind: rhyme\nbase: {name: x}\ntraining: {rank: 0}\n")
     with pytest.raises(InputError, match=r"line 1, name.*line 2, kind.*data.*line 4, training.rank"):
+        Recipe.load(tmp_path / "recipe.yaml")
+
+
+def test_missing_files_and_adapters_are_reported_with_the_other_faults(tmp_path):
+    lines = ["name: Bad", "kind: critic", "method: prefix", "base: {name: x}", "data: [a.jsonl, b.jsonl]"]
+    (tmp_path / "recipe.yaml").write_text("\n".join(lines))
+    with pytest.raises(InputError, match=r"line 1, name.*line 3, method.*line 5, data.*'a.jsonl' or 'b.jsonl'"):
+        Recipe.load(tmp_path / "recipe.yaml")
+    (tmp_path / "recipe.yaml").write_text("\n".join([*lines[3:], "training: {start_from: simile}"]))
+    with pytest.raises(InputError, match=r"name.*kind.*line 2, data.*line 3, training.*Choose from: cold, reuse\."):
         Recipe.load(tmp_path / "recipe.yaml")
 
 

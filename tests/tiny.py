@@ -98,3 +98,23 @@ def tiny_lora(
     tensors = {name: array.astype(ml_dtypes.bfloat16) for name, array in weights.items()}
     save_file(tensors, folder / "adapter_model.safetensors", {"format": "pt"})
     return folder
+
+
+def tiny_prefix(folder: Path, base: ModelId, length: int = 5, seed: int = 0, spare_layers: int = 1) -> Path:
+    """A random PEFT prefix folder for any T5. PEFT's own default has no spare layer."""
+    folder.mkdir(parents=True, exist_ok=True)
+    shape = t5.T5Shape.read(fetch(base))
+    layers = shape.decoder_layers + spare_layers
+    config = {
+        "peft_type": "PREFIX_TUNING",
+        "task_type": "SEQ_2_SEQ_LM",
+        "base_model_name_or_path": base.name,
+        "num_virtual_tokens": length,
+        "num_layers": layers,
+        "num_attention_heads": shape.heads,
+        "token_dim": shape.inner,
+    }
+    (folder / "adapter_config.json").write_text(json.dumps(config))
+    stored = np.random.default_rng(seed).normal(size=(length, 2 * layers * shape.inner)).astype(ml_dtypes.bfloat16)
+    save_file({"prompt_embeddings": stored}, folder / "adapter_model.safetensors", {"format": "pt"})
+    return folder

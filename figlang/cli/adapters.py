@@ -19,7 +19,11 @@ def list_adapters(as_json: AsJson = False) -> None:
     if as_json:
         emit(to_json([item.model_dump(include={"name", "kind", "method", "tone"}) for item in manifests]), None)
     else:
-        emit("\n".join(f"{item.name:10} {item.kind:15} {item.method:5} {item.description}" for item in manifests), None)
+        width = max(len(item.name) for item in manifests)
+        emit(
+            "\n".join(f"{item.name:{width}} {item.kind:15} {item.method:6} {item.description}" for item in manifests),
+            None,
+        )
 
 
 def train(
@@ -34,8 +38,9 @@ def train(
     checked = Recipe.load(recipe)  # Before torch is imported, so that a faulty recipe is refused at once.
     from figlang.training.train import train as run
 
-    made = run(checked, into, card)
-    report = {"folder": str(made.folder), "card": str(made.card)} | made.scores
+    if not (made := run(checked, into, card)):
+        return
+    report = {"folder": str(made.folder), "card": str(made.card), "plot": str(made.plot)} | made.scores
     emit(to_json(report) if as_json else "\n".join(f"{name}: {value}" for name, value in report.items()), None)
 
 

@@ -15,6 +15,7 @@ from figlang.engine.t5 import T5Shape
 CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 TENSOR_NAME = re.compile(r"base_model\.model\.(.+)\.lora_[AB]\.weight")
 UNSUPPORTED_OPTIONS = ("use_dora", "rank_pattern", "alpha_pattern", "alora_invocation_tokens", "layer_replication")
+BASE_CHANGING_STARTS = ("pissa", "olora", "corda", "loftq", "lora_ga")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +30,17 @@ class Lora:
         return self.down.shape[1]
 
 
-def load_lora(folder: Path, shape: T5Shape) -> Lora:
-    """The same object comes back until the folder's files change."""
+def adapter_version(folder: Path) -> object:
+    """Changes when the folder's files do."""
     try:
-        version = fingerprint([Path(folder, CONFIG), Path(folder, WEIGHTS)])
+        return fingerprint([Path(folder, CONFIG), Path(folder, WEIGHTS)])
     except OSError as error:
         raise ModelError(f"{folder} is not an adapter: it needs {CONFIG} and {WEIGHTS}.") from error
-    return _read(Path(folder).absolute(), shape, version)
+
+
+def load_lora(folder: Path, shape: T5Shape) -> Lora:
+    """The same object comes back until the folder's files change."""
+    return _read(Path(folder).absolute(), shape, adapter_version(folder))
 
 
 @lru_cache(maxsize=16)
@@ -71,7 +76,9 @@ def _rank_and_scale(folder: Path) -> tuple[int, float]:
     config = read_json(folder / CONFIG)
     rank, alpha = config.get("r"), config.get("lora_alpha")
     if config.get("peft_type") != "LORA" or not isinstance(rank, int) or rank < 1 or not isinstance(alpha, int | float):
-        raise ModelError(f"{folder / CONFIG} must have the peft_type LORA, a rank `r` and a `lora_alpha`.")
+        raise ModelError(f"{folder / CONFIG} must be a PREFIX_TUNING, or a LORA with a rank `r` and a `lora_alpha`.")
     if used := [option for option in UNSUPPORTED_OPTIONS if config.get(option)]:
         raise ModelError(f"The adapter {folder} uses {', '.join(used)}; only plain LoRA and rsLoRA are supported.")
+    if str(start := config.get("init_lora_weights")).lower().startswith(BASE_CHANGING_STARTS):
+        raise ModelError(f"The adapter {folder} began with {start}, which changes the base. Save it as a plain LoRA.")
     return rank, alpha / (rank**0.5 if config.get("use_rslora") else rank)

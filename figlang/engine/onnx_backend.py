@@ -10,8 +10,9 @@ import numpy as np
 from figlang.engine.batching import map_by_length, padding_bias
 from figlang.engine.cache import converted
 from figlang.engine.interface import Floats, Ints
-from figlang.engine.lora import Lora, load_lora
+from figlang.engine.lora import Lora
 from figlang.engine.models import ModelId
+from figlang.engine.prefix import first_past, load_adapters
 from figlang.engine.session import Session, attention_inputs, layout, load_table
 from figlang.engine.t5 import T5Shape, position_bias
 
@@ -24,8 +25,9 @@ class OnnxState:
     owners: Ints  # each row's prompt
     parents: Ints  # each row's place in `past`, so that a reorder moves nothing until the next step
     past: list[Floats]
-    cross: list[Floats]  # by prompt, as are `bias` and `chosen`
+    cross: list[Floats]  # by prompt, as are `bias`, `prefix_padding` and `chosen`
     bias: Floats
+    prefix_padding: Floats | None
     chosen: Floats
     loras: Inputs
 
@@ -44,7 +46,7 @@ class OnnxEngine:
     def encode(self, prompts: Sequence[Sequence[int]], adapters: Sequence[Path | None]) -> OnnxState:
         shape = self.shape
         shape.check_prompts(prompts, adapters)
-        loras = {folder: load_lora(folder, shape) for folder in sorted(filter(None, set(adapters)), key=str)}
+        loras, prefixes = load_adapters(adapters, shape)
         encoder_loras, cross_loras, step_loras = _side_by_side(tuple(loras.values()), shape)
         columns = [folder for folder, lora in loras.items() for _ in range(lora.rank)]
         chosen = np.array([[column == folder for column in columns] or [False] for folder in adapters], np.float32)
@@ -55,8 +57,8 @@ class OnnxEngine:
         (encoded,) = self._encoder.run({"embedded": self._embed(prompts), **attention, **by_token, **encoder_loras})
         cross = self._cross.run({"encoded": encoded, "slots": attention["slots"], **by_token, **cross_loras})
         rows = np.arange(len(prompts))
-        past = [np.zeros((len(rows), shape.heads, 0, shape.head_width), np.float32)] * len(cross)
-        return OnnxState(rows, rows, past, cross, padding_bias(lengths), chosen, step_loras)
+        past, prefix_padding = first_past(prefixes, shape)
+        return OnnxState(rows, rows, list(past), cross, padding_bias(lengths), prefix_padding, chosen, step_loras)
 
     def step(self, state: OnnxState, tokens: Ints) -> Floats:
         tokens = self.shape.check_tokens(tokens, len(state.owners))
@@ -65,11 +67,15 @@ class OnnxEngine:
         _drop_finished_prompts(state)
         groups = layout(state.owners, len(state.bias))
         position = state.past[0].shape[2]
+        past_bias = position_bias(self._decoder_positions, np.array([position]), position + 1)[None]
+        if state.prefix_padding is not None:
+            past_bias = past_bias.repeat(len(tokens), axis=0)
+            past_bias[..., : state.prefix_padding.shape[3]] += state.prefix_padding[state.owners]
         logits, *state.past = self._step.run(
             {
                 "embedded": self._words[tokens],
                 "parents": state.parents,
-                "past_bias": position_bias(self._decoder_positions, np.array([position]), position + 1)[None],
+                "past_bias": past_bias,
                 "bias": state.bias.repeat(groups["slots"].shape[1], axis=2),
                 "chosen": state.chosen[state.owners],
                 **groups,
@@ -86,7 +92,7 @@ class OnnxEngine:
         state.owners, state.parents = state.owners[rows], state.parents[rows]
 
     def features(self, prompts: Sequence[Sequence[int]], adapter: Path | None = None) -> list[Floats]:
-        loras = _side_by_side((load_lora(adapter, self.shape),) if adapter else (), self.shape)[0]
+        loras = _side_by_side(tuple(load_adapters([adapter], self.shape)[0].values()), self.shape)[0]
 
         def run(batch: list[Sequence[int]]) -> list[Floats]:
             self.shape.check_prompts(batch, [None] * len(batch))
@@ -132,3 +138,5 @@ def _drop_finished_prompts(state: OnnxState) -> None:
     if 2 * len(alive) <= len(state.bias):
         state.owners, state.bias, state.chosen = owners, state.bias[alive], state.chosen[alive]
         state.cross = [tensor[alive] for tensor in state.cross]
+        if state.prefix_padding is not None:
+            state.prefix_padding = state.prefix_padding[alive]

@@ -11,7 +11,8 @@ from torch import Tensor
 
 from figlang.engine.batching import filled_slots, map_by_length, padding_bias
 from figlang.engine.interface import Floats, Ints
-from figlang.engine.lora import Lora, load_lora
+from figlang.engine.lora import Lora
+from figlang.engine.prefix import first_past, load_adapters
 from figlang.engine.t5 import position_bias
 from figlang.engine.torch_model import RowLoras, TorchT5
 
@@ -26,6 +27,7 @@ class TorchState:
     past: Tensor  # twice the layers, rows, heads, steps, head width
     cross: Tensor  # twice the layers, prompts, heads, tokens, head width
     cross_bias: Tensor  # prompts, 1, 1, tokens
+    prefix_padding: Tensor | None  # prompts, 1, 1, the longest prefix
     down: Tensor  # step sites, prompts, rank, width
     up: Tensor  # step sites, prompts, rank, inner
 
@@ -39,13 +41,16 @@ class TorchEngine:
 
     def encode(self, prompts: Sequence[Sequence[int]], adapters: Sequence[Path | None]) -> TorchState:
         self.shape.check_prompts(prompts, adapters)
-        down, up = self._stack(adapters)
+        found, prefixes = load_adapters(adapters, self.shape)
+        down, up = self._stack(adapters, found)
         loras = self._by_site(down, up)
         encoded, padding = self._run_encoder(prompts, loras)
         cross = self.model.cross(encoded, loras)
         steps = slice(-len(self.shape.step_sites()), None)
         owners = torch.arange(len(prompts), device=self.device)
-        return TorchState(owners, cross[:, :, :, :0], cross, padding, down[steps], up[steps])
+        past, hiding = first_past(prefixes, self.shape)
+        prefix_padding = None if hiding is None else self._floats(hiding)
+        return TorchState(owners, self._floats(past), cross, padding, prefix_padding, down[steps], up[steps])
 
     def step(self, state: TorchState, tokens: Ints) -> Floats:
         tokens = self.shape.check_tokens(tokens, len(state.owners))
@@ -55,6 +60,8 @@ class TorchEngine:
         length = state.past.shape[3]
         bias = self._floats(position_bias(self.model.decoder_positions, np.array([length - 1]), length))
         rows, fed = state.owners, torch.tensor(tokens.tolist(), device=self.device)
+        if (padding := state.prefix_padding) is not None:
+            bias = bias + torch.nn.functional.pad(padding[rows], (0, length - padding.shape[3]))
         cross, down, up = (by_prompt.index_select(1, rows) for by_prompt in (state.cross, state.down, state.up))
         return self.model.step(fed, state.past, bias, cross, state.cross_bias[rows], down, up).cpu().numpy()
 
@@ -64,9 +71,11 @@ class TorchEngine:
         state.owners, state.past = state.owners[kept], state.past.index_select(1, kept)
 
     def features(self, prompts: Sequence[Sequence[int]], adapter: Path | None = None) -> list[Floats]:
+        found = load_adapters([adapter], self.shape)[0]
+
         def run(batch: list[Sequence[int]]) -> list[Floats]:
             self.shape.check_prompts(batch, [None] * len(batch))
-            loras = self._by_site(*self._stack([adapter] * len(batch))) if adapter else {}
+            loras = self._by_site(*self._stack([adapter] * len(batch), found)) if found else {}
             encoded = self._run_encoder(batch, loras)[0].float().cpu().numpy()
             return [vectors[: len(prompt)] for vectors, prompt in zip(encoded, batch, strict=True)]
 
@@ -85,9 +94,8 @@ class TorchEngine:
         bias = self._floats(position_bias(self.model.encoder_positions, np.arange(length), length)) + padding
         return self.model.encode(torch.from_numpy(tokens).to(self.device), bias, loras), padding
 
-    def _stack(self, adapters: Sequence[Path | None]) -> tuple[Tensor, Tensor]:
+    def _stack(self, adapters: Sequence[Path | None], loras: dict[Path, Lora]) -> tuple[Tensor, Tensor]:
         """Down and up for each site and prompt, padded with zeros to the highest rank."""
-        loras = {folder: load_lora(folder, self.shape) for folder in set(adapters) if folder is not None}
         size = len(self.shape.sites()), len(loras) + 1, max((lora.rank for lora in loras.values()), default=1)
         down = torch.zeros(*size, self.shape.width, device=self.device, dtype=self.dtype)
         up = torch.zeros(*size, self.shape.inner, device=self.device, dtype=self.dtype)
@@ -95,8 +103,8 @@ class TorchEngine:
             if lora not in self._on_device:
                 self._on_device[lora] = self._floats(lora.down), self._floats(lora.up)
             down[:, slot, : lora.rank], up[:, slot, : lora.rank] = self._on_device[lora]
-        order = [*loras, None]
-        slots = torch.tensor([order.index(folder) for folder in adapters], device=self.device)
+        order: dict[Path | None, int] = {folder: slot for slot, folder in enumerate(loras)}
+        slots = torch.tensor([order.get(folder, len(loras)) for folder in adapters], device=self.device)
         return down.index_select(1, slots), up.index_select(1, slots)
 
     def _floats(self, array: Floats) -> Tensor:

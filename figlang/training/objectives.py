@@ -1,5 +1,6 @@
 """What an adapter is trained to do: by default, to write an answer to a prompt."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from figlang.decoding.model import END, START
 
 Encoded = dict[str, Any]
 Batch = dict[str, torch.Tensor]
+Loss = Callable[[list[Encoded]], torch.Tensor]
 _IGNORED = -100
 _PROMPT_BAND = 8
 

@@ -2,11 +2,13 @@
 
 import json
 import shutil
+import sys
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from accelerate import PartialState
 
 from figlang.adapters.catalog import user_adapters
 from figlang.adapters.manifest import MANIFEST_FILE, Description, Manifest
@@ -19,11 +21,13 @@ from figlang.engine.load import load_engine
 from figlang.engine.models import ModelId, load_tokenizer
 from figlang.training.card import RECORD_FILE, Record, card_text
 from figlang.training.courses import course_for
-from figlang.training.lora import fit_lora
+from figlang.training.fitting import fit_adapter
 from figlang.training.pairs import draw_pairs
+from figlang.training.progress import PLOT_FILE, plot
 from figlang.training.recipe import Recipe
 
 _SAMPLES = 4
+_CARD = "README.md"
 
 
 @dataclass(frozen=True)
@@ -32,23 +36,35 @@ class Trained:
     card: Path
     scores: dict[str, float]
 
+    @property
+    def plot(self) -> Path:
+        return self.folder / PLOT_FILE
 
-def train(recipe: Recipe, adapters: Path | None = None, card: Path | None = None) -> Trained:
-    """The adapter is built aside and moved into `adapters` last, so a failed run harms no installed one."""
+
+def train(recipe: Recipe, adapters: Path | None = None, card: Path | None = None) -> Trained | None:
+    """The adapter is built aside and moved into `adapters` last, so a failed run harms no installed one.
+
+    Under `accelerate launch`, the main process does that, and the others return None.
+    """
     started = time.monotonic()
     spec, settings = recipe.spec, recipe.spec.training
     folder = (adapters or user_adapters()) / spec.name
     if folder.exists() and not (folder / MANIFEST_FILE).exists():
         raise InputError(f"{folder} exists and is not an adapter, so it will not be replaced. Choose another folder.")
-    donors = recipe.donors()
+    processes = PartialState(cpu=not torch.cuda.is_available())
     course = course_for(recipe)
     run = data_folder() / "runs" / f"{spec.name}-{recipe.fingerprint()}"
     built = run / "adapter"
-    with writing_to(built):
-        built.mkdir(parents=True, exist_ok=True)
+    if processes.is_main_process:
+        with writing_to(built):
+            built.mkdir(parents=True, exist_ok=True)
     pairs = draw_pairs(course.draw, course.split.train, settings.passes, settings.seed)
     held_out = draw_pairs(course.draw, course.split.validation, 1, settings.seed)
-    fit = fit_lora(spec.base, course.objective, (pairs, held_out), settings, donors, run, built)
+    fit = fit_adapter(recipe, course.objective, (pairs, held_out), processes, run / "checkpoint.pt", built)
+    processes.destroy_process_group()
+    if not processes.is_main_process:
+        return None
+    plot(fit.history, spec.name, built / PLOT_FILE)
 
     base = ModelId(spec.base.name, spec.base.revision)
     model = LanguageModel(load_engine(base, "cuda" if torch.cuda.is_available() else "auto"), load_tokenizer(base))
@@ -68,23 +84,39 @@ def train(recipe: Recipe, adapters: Path | None = None, card: Path | None = None
             (prompt, found[0].text if found else "(no end)") for prompt, found in zip(prompts, answers, strict=True)
         ],
     )
-    history = {"start": {"from": settings.start} | asdict(fit.start)}
+    for prompt, answer in record.samples:
+        print(f"{prompt}\n  -> {answer}", file=sys.stderr)
+    history = {
+        "start": {"from": settings.start} | fit.history.start,
+        "steps": fit.history.step,
+        "kept_step": fit.history.best[0],
+        "validation_losses": {step: round(loss, 4) for step, loss in fit.history.checks},
+    }
     write_atomically(built / RECORD_FILE, json.dumps(record.model_dump() | history, indent=2) + "\n")
+    text = card_text(spec, built)
+    if not card:
+        write_atomically(built / _CARD, text)
     _install(built, folder)
-    card = card or folder / "README.md"
-    write_atomically(card, card_text(spec, folder))
+    if card:
+        write_atomically(card, text)
     shutil.rmtree(run)
-    return Trained(folder, card, scores)
+    return Trained(folder, card or folder / _CARD, scores)
 
 
 def _install(built: Path, folder: Path) -> None:
     """Copy first, so that the swap is two renames on one disk. The catalog passes over dotted folders."""
     new, old = folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
     with writing_to(folder):
+        if old.exists() and not folder.exists():  # A run was killed between the two renames.
+            old.rename(folder)
         for leftover in (new, old):
             shutil.rmtree(leftover, ignore_errors=True)
         shutil.copytree(built, new)
-        if folder.exists():
-            folder.rename(old)
-        new.rename(folder)
+        try:
+            if folder.exists():
+                folder.rename(old)
+            new.rename(folder)
+        finally:
+            if old.exists() and not folder.exists():
+                old.rename(folder)
         shutil.rmtree(old, ignore_errors=True)
