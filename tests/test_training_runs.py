@@ -17,6 +17,7 @@ from test_training import small_recipe
 
 from figlang import InputError, ModelError, Zoo
 from figlang.engine.load import load_engine
+from figlang.training.checks import data_report
 from figlang.training.loop import Loop
 from figlang.training.objectives import Objective
 from figlang.training.train import train
@@ -33,7 +34,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_a_prefix_learns_and_is_the_same_in_training_in_peft_and_in_the_engine(tmp_path, tiny_base, monkeypatch):
+def test_a_prefix_learns_and_reloads_alike_in_peft_and_the_engine(tmp_path, tiny_base, monkeypatch, capsys):
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
     models, loss = [], Objective.loss
     monkeypatch.setattr(Objective, "loss", lambda self, model, batch: models.append(model) or loss(self, model, batch))
@@ -41,6 +42,7 @@ def test_a_prefix_learns_and_is_the_same_in_training_in_peft_and_in_the_engine(t
     made = train(recipe, tmp_path / "adapters")
     first, *_, last = record(made)["validation_losses"].values()
     assert last < first
+    assert data_report(recipe)[0] in capsys.readouterr().err
 
     base = transformers.AutoModelForSeq2SeqLM.from_pretrained(tiny_base.name)
     loaded, prompt = peft.PeftModel.from_pretrained(base, made.folder), torch.tensor([[9, 40, 1]])

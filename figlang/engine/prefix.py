@@ -32,7 +32,8 @@ def stored_places(shape: T5Shape, stored_layers: int) -> Ints:
     It lays the token out twice, deals four pieces to each layer, and drops the two meant for cross-attention. So
     with an even `num_layers` the halves of the decoder share one prefix, and with an odd one each layer has its own.
     """
-    return (4 * np.arange(shape.decoder_layers)[:, None] + [0, 1]).ravel() % (2 * stored_layers)
+    dealt = [4 * layer + piece for layer in range(shape.decoder_layers) for piece in (0, 1)]
+    return np.array(dealt) % (2 * stored_layers)
 
 
 def load_adapter(folder: Path, shape: T5Shape) -> Lora | Prefix:

@@ -20,6 +20,7 @@ from figlang.decoding.search import Request, decode
 from figlang.engine.load import load_engine
 from figlang.engine.models import ModelId, load_tokenizer
 from figlang.training.card import RECORD_FILE, Record, card_text
+from figlang.training.checks import data_report
 from figlang.training.courses import course_for
 from figlang.training.fitting import fit_adapter
 from figlang.training.pairs import draw_pairs
@@ -52,6 +53,9 @@ def train(recipe: Recipe, adapters: Path | None = None, card: Path | None = None
     if folder.exists() and not (folder / MANIFEST_FILE).exists():
         raise InputError(f"{folder} exists and is not an adapter, so it will not be replaced. Choose another folder.")
     processes = PartialState(cpu=not torch.cuda.is_available())
+    if processes.is_main_process:
+        for line in data_report(recipe):
+            print(line, file=sys.stderr)
     course = course_for(recipe)
     run = data_folder() / "runs" / f"{spec.name}-{recipe.fingerprint()}"
     built = run / "adapter"
