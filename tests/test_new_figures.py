@@ -94,7 +94,7 @@ def test_an_answer_that_breaks_the_examples_pattern_is_dropped(answering):
 
 
 def test_a_reordered_sentence_keeps_its_names_and_symbols(answering):
-    workshop = answering("anastrophe", 0.8, "Tired were Zoe and Taylor.", "Tired in Robin were Zoe and Taylor.")
+    workshop = answering("anastrophe", 0.8, "Tired were Zoe and Morgan.", "Tired in Robin were Zoe and Morgan.")
     assert suggested(workshop, "anastrophe", "- Zoë and 李 were tired in {town}. 🙂") == [
         "- Tired in {town} were Zoë and 李. 🙂"
     ]
@@ -122,7 +122,7 @@ def test_a_sentence_survives_the_vocabulary(tiny_model, text):
 
 
 def test_the_held_out_score_counts_answers_with_the_rows_own_words(trained, tiny_model, monkeypatch):
-    held = [Example(f"It is {word}.", f"not {OPPOSITES[word]}", word, word, 6) for word in ("good", "cold")]
-    monkeypatch.setattr(unaided, "decode", lambda _, requests: [outputs(["not hot", "not very bad"])] * len(requests))
+    rows = [Example(f"It is {word}.", f"not exactly {other}", word, word, 6) for word, other in OPPOSITES.items()]
+    monkeypatch.setattr(unaided, "decode", lambda _, requests: [outputs(["not hot", "not bad"])] * len(requests))
     folder = trained / "litotes"
-    assert unaided.unaided_score(tiny_model, Manifest.read(folder), held, folder) == {OWN_ANSWERS: 0.5}
+    assert unaided.unaided_score(tiny_model, Manifest.read(folder), rows, [0, 1], folder) == {OWN_ANSWERS: 0.5}

@@ -101,6 +101,7 @@ def is_sound(candidate: Candidate, manifest: Manifest, must_keep: Sequence[str],
         and (candidate.replacement != place.span or habits.often(leaves_span))
         and bool(candidate.tail) == (manifest.kind == "replace+append")
         and not (manifest.kind == "replace" and drops_negation(place, candidate.replacement, candidate.source))
+        and not habits.reverses(place.span, candidate.replacement)
         and not coins_word(written, f"{place.text} {source.result if source else ''}")
         and marks.isdisjoint(written)
         and written.count('"') % 2 == 0

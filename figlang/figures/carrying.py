@@ -46,4 +46,4 @@ class SentenceSpelling(Spelling):
 
 
 def spelling_of(place: Place, whole_sentence: bool) -> Spelling:
-    return SentenceSpelling(place.text) if whole_sentence else Spelling(place.text)
+    return SentenceSpelling(place.span) if whole_sentence else Spelling(place.text)

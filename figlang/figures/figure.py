@@ -227,10 +227,10 @@ class Figure:
         """A candidate's score, given the critic's."""
         if self.pattern is None:
             return critic
-        if self.writes_sentences and candidate.belief is None:
-            return 0.0
-        worth = critic if candidate.belief is None else self.pattern.worth(candidate.belief, critic)
-        return worth * self.habits.typicality(candidate.place.span, candidate.replacement)
+        if candidate.belief is None:
+            return 0.0 if self.writes_sentences else critic
+        typicality = self.habits.typicality(candidate.place.span, candidate.replacement)
+        return typicality * self.pattern.worth(candidate.belief, critic)
 
     def borrow(self, site: Site, number: int) -> Candidate:
         """An example's replacement put in place as it stands."""

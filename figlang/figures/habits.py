@@ -101,6 +101,10 @@ class Habits:
     def always(self, trait: Trait) -> bool:
         return self.share(trait) > _ALWAYS
 
+    def reverses(self, span: str, replacement: str) -> bool:
+        """Whether a figure that negates the opposite of a word has negated the word itself."""
+        return self.often(negates) and not self.often(denies) and denies(span, replacement)
+
     def typicality(self, span: str, replacement: str) -> float:
         """1 for an edit of a form that is usual in the examples, down to 0 for one that none of them has."""
         shares = [self.share(trait) if trait(span, replacement) else 1 - self.share(trait) for trait in _FORM]

@@ -58,8 +58,7 @@ def _figure(recipe: Recipe) -> Course:
     def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
         write_rows(Example, examples, folder / EXAMPLES_FILE)
         scores = fit_locator(model, examples, plain, split, spec.training.seed, folder)
-        held = [examples[row] for row in split.validation]
-        return scores if spec.wordplay else scores | unaided_score(model, spec, held, folder)
+        return scores if spec.wordplay else scores | unaided_score(model, spec, examples, split.validation, folder)
 
     draw = PunPairs(examples, split, embedder) if spec.wordplay else FigurePairs(spec, examples, split, embedder)
     return Course(len(examples), split, draw, finish)
