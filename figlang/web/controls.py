@@ -7,7 +7,9 @@ from figlang.zoo import Zoo
 
 def figure_choice(zoo: Zoo) -> gr.CheckboxGroup:
     catalog = zoo.catalog
-    return gr.CheckboxGroup(list(catalog.figures), value=catalog.default_figures(), label="Figures", scale=2, min_width=300)
+    return gr.CheckboxGroup(
+        list(catalog.figures), value=catalog.default_figures(), label="Figures", scale=2, min_width=300
+    )
 
 
 def density_slider(value: float) -> gr.Slider:

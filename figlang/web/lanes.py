@@ -30,11 +30,8 @@ class Job:
         self.future = workers.submit(self._run, work)
 
     async def reports(self) -> AsyncIterator[Any]:
-        try:
-            while (report := await self._reports.get()) is not None:
-                yield report
-        finally:
-            self.stop()
+        while (report := await self._reports.get()) is not None:
+            yield report
 
     def stop(self, last_report: Any = None) -> None:
         self._is_abandoned = True

@@ -73,11 +73,14 @@ class Panel:
             except Busy as error:
                 yield self._changes(View(note=str(error), tone="error"))
                 return
-            if not quick:
-                running.append(job)
-                yield self._changes(View(note="Waiting for a turn…", tone="busy"))
-            async for view in job.reports():
-                yield self._changes(view)
+            try:
+                if not quick:
+                    running.append(job)
+                    yield self._changes(View(note="Waiting for a turn…", tone="busy"))
+                async for view in job.reports():
+                    yield self._changes(view)
+            finally:
+                job.stop()  # The visitor may have closed the page.
 
         # The lanes do the limiting, so that a visitor who waits is told so and can leave the queue.
         listener(respond, [self._running, self._state, *inputs], self._outputs, concurrency_limit=None, **_QUIET)

@@ -18,7 +18,7 @@ _AT_A_TIME = 3
 _EXAMPLES = {
     "The corridor was silent.": None,
     "The garden was overgrown.": None,
-    "She walked slowly up the hill.": None,
+    "His answer was cold.": None,
     "The printer jammed again.": "sarcasm",
 }
 

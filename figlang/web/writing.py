@@ -40,7 +40,9 @@ class WritingTab:
         self._zoo = zoo
         forms = sorted(file.name.removesuffix(".yaml") for file in (files("figlang.writing") / "data").iterdir())
         with gr.Row():
-            title = gr.Textbox(next(iter(_EXAMPLES)), label="Title", max_lines=1, scale=3, min_width=280, elem_classes="manuscript")
+            title = gr.Textbox(
+                next(iter(_EXAMPLES)), label="Title", max_lines=1, scale=3, min_width=280, elem_classes="manuscript"
+            )
             form = gr.Dropdown([STORY, *forms], label="Form", filterable=False, elem_classes="manuscript")
         with gr.Accordion("Options", open=False):
             with gr.Row():
