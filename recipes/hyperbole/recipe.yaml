@@ -1,0 +1,16 @@
+format_version: 1
+name: hyperbole
+kind: replace
+description: Overstates a property, an amount or an action past all belief.
+method: lora
+base:
+  name: google/flan-t5-large
+  revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
+tone: comic
+retrieval: {ideas: 5, words: 0.25, span: 0.3, sense: 0.25, sentence: 0.2, frame: 0.06}
+data: [data/*.jsonl]
+leave_alone: [../router/data/*.jsonl]
+data_origin: Sentence pairs written for this project by a language model, row by row, and converted by `figlang new`.
+limits: >-
+  It reuses a shipped exaggeration, and many have the shape "X enough to ...".
+training: {passes: 1, most_rows: 400, batch_size: 16, validation: 0.03, start_from: reuse}

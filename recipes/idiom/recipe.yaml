@@ -1,0 +1,16 @@
+format_version: 1
+name: idiom
+kind: replace
+description: Says a plain phrase with a stock English idiom.
+method: prefix
+base:
+  name: google/flan-t5-large
+  revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
+tone: comic
+retrieval: {ideas: 5, words: 0.25, span: 0.3, sense: 0.25, sentence: 0.2, frame: 0.06}
+data: [data/*.jsonl]
+leave_alone: [../router/data/*.jsonl]
+data_origin: Sentence pairs written for this project by a language model, row by row, and converted by `figlang new`.
+limits: >-
+  An idiom is a stock phrase by nature, and many here are British. Its tone is set to comic so that the router uses it only when asked, and so that it is declined on grave subjects.
+training: {passes: 1, most_rows: 900, batch_size: 16, validation: 0.03}
