@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
 from figlang.core.errors import ModelError
 from figlang.core.validation import Strict, describe
 
 MANIFEST_FILE = "figlang.json"
+PLACEHOLDER = "{text}"
 FIGURE_KINDS = ("replace", "replace+append", "compose")
 Kind = Literal["replace", "replace+append", "compose", "planner", "story", "verse", "critic"]
 
@@ -53,6 +54,15 @@ class Description(Strict):
 class Manifest(Description):
     prompt_format: Literal[1, 2, 3] = 1
     scores: dict[str, float] = Field(default_factory=dict)
+    prompt: str | None = Field(None, max_length=400, description="for an adapter that figlang did not train")
+
+    @field_validator("prompt")
+    @classmethod
+    def _has_placeholder(cls, prompt: str | None) -> str | None:
+        """It is only ever replaced as text. A prompt is never a format string."""
+        if prompt is not None and (prompt.count(PLACEHOLDER), prompt.count("{"), prompt.count("}")) != (1, 1, 1):
+            raise ValueError(f"it must hold {PLACEHOLDER} once, where the sentence goes, and no other braces")
+        return prompt
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

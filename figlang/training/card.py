@@ -6,8 +6,11 @@ from pathlib import Path
 import yaml
 from pydantic import BaseModel
 
+from figlang.adapters.folders import PEFT_CONFIG
 from figlang.adapters.manifest import Manifest
+from figlang.engine.checkpoint import read_json
 from figlang.training.recipe import RecipeFile
+from figlang.training.snippet import usage_section
 
 RECORD_FILE = "training.json"
 
@@ -26,6 +29,27 @@ class Record(BaseModel):
 
 def card_text(spec: RecipeFile, folder: Path) -> str:
     manifest, record = Manifest.read(folder), Record.model_validate_json((folder / RECORD_FILE).read_bytes())
+    settings = spec.training
+    start = {None: "", "cold": "", "reuse": " It started from the installed adapters that fitted its data best."}.get(
+        settings.start_from, f" It went on from the weights of an earlier `{settings.start_from}` adapter."
+    )
+    return joined(
+        *opening(folder),
+        "## Data",
+        f"{record.rows:,} rows, of which {record.held_out_rows:,} were held out. {spec.data_origin}",
+        "## Training",
+        f"`figlang train` on {record.pairs:,} prompts (passes: {settings.passes}, seed: {settings.seed}): "
+        f"{record.minutes:.0f} minutes on {record.hardware}.{start}",
+        *scores(manifest),
+        *(["## Blind ratings", spec.judged.strip()] if spec.judged else []),
+        *_samples(record),
+        *(["## Known failures", spec.limits.strip()] if spec.limits else []),
+    )
+
+
+def opening(folder: Path) -> list[str]:
+    """What the folder alone can say: the Hub's metadata, what the adapter is, and how to use it."""
+    manifest, config = Manifest.read(folder), read_json(folder / PEFT_CONFIG)
     metadata = {
         "license": manifest.licence,
         "language": "en",
@@ -33,31 +57,25 @@ def card_text(spec: RecipeFile, folder: Path) -> str:
         "base_model": manifest.base.name,
         "tags": ["figlang", manifest.method, manifest.name],
     }
-    settings = spec.training
-    sections = [
+    if manifest.method == "prefix":
+        method = f"A prefix of {config.get('num_virtual_tokens')} virtual tokens"
+    else:
+        method = f"A rank-{config.get('r')} LoRA on `q` and `v`"
+    return [
         f"---\n{yaml.safe_dump(metadata, sort_keys=False)}---",
         f"# {manifest.name}",
         manifest.description,
-        f"A rank-{settings.rank} LoRA on `q` and `v` in `{manifest.base}`. Kind: `{manifest.kind}`.",
-        "## Data",
-        f"{record.rows:,} rows, of which {record.held_out_rows:,} were held out. {spec.data_origin}",
-        "## Training",
-        f"`figlang train` on {record.pairs:,} prompts (passes: {settings.passes}, seed: {settings.seed}): "
-        f"{record.minutes:.0f} minutes on {record.hardware}."
-        + (
-            f" It went on from the weights of an earlier `{settings.start_from}` adapter."
-            if settings.start_from
-            else ""
-        ),
-        "## Scores on the held-out rows",
-        "\n".join(
-            ["| measure | value |", "| --- | --- |"]
-            + [f"| {name.replace('_', ' ')} | {value:.3f} |" for name, value in manifest.scores.items()]
-        ),
-        *(["## Blind ratings", spec.judged.strip()] if spec.judged else []),
-        *_samples(record),
-        *(["## Known failures", spec.limits.strip()] if spec.limits else []),
+        f"{method} in `{manifest.base}`. Kind: `{manifest.kind}`.",
+        usage_section(manifest, folder),
     ]
+
+
+def scores(manifest: Manifest) -> list[str]:
+    rows = [f"| {name.replace('_', ' ')} | {value:.3f} |" for name, value in manifest.scores.items()]
+    return ["## Scores on the held-out rows", "\n".join(["| measure | value |", "| --- | --- |", *rows])] * bool(rows)
+
+
+def joined(*sections: str) -> str:
     return "\n\n".join(section for section in sections if section) + "\n"
 
 
