@@ -190,14 +190,13 @@ class Zoo:
         _refuse(None if opening is None else sentence_problem(opening))
         if form.lower() == STORY and not (scheme or meter):
             _refuse("Only a poem can be finished from a draft, or written zero-shot." if draft or zero_shot else None)
-            _refuse("A story is always written fresh." if fresh else None)
             plan = blank_story(title, sentences, opening, genre, flashback)
         else:
             is_storylike = genre or flashback or sentences is not None
             _refuse("Only a story takes sentences, a genre or a flashback." if is_storylike else None)
             _refuse("Give an opening or a draft, not both." if opening and draft else None)
             plan = blank_poem(title, form, scheme, meter, draft or " ".join((opening or "").split()), zero_shot)
-            plan.fresh = fresh
+        plan.fresh = fresh
         self._parts()[2].plan(plan, required, names, density, _decoding(decoding), _seed(seed), progress or _untold)
         return plan
 

@@ -30,8 +30,10 @@ app.command("list")(adapters.list_adapters)
 app.command()(new.new)
 app.command()(adapters.train)
 app.command("eval")(adapters.evaluate)
-for command in (hub.pull, hub.push, hub.export, demo.demo):
-    app.command()(command)
+app.command()(hub.pull)
+app.command()(hub.push)
+app.command()(hub.export)
+app.command()(demo.demo)
 
 
 def main() -> None:

@@ -40,4 +40,5 @@ Unfinished = Annotated[
     Path | None,
     Option("--draft", help="A poem to finish. Its lines are kept; ___ is one to write, ___ sea one to end so."),
 ]
+Unborrowed = Annotated[bool, Option("--fresh", help="Rework no example story or poem. Newer, and less sensible.")]
 ZeroShot = Annotated[bool, Option("--zero-shot", help="Write verse with the story adapter, which has seen none.")]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from figlang.cli.common import emit, load_zoo, to_json
+from figlang.cli.common import emit, load_zoo, tell, to_json
 from figlang.cli.options import (
     AsJson,
     Backend,
@@ -29,6 +29,7 @@ from figlang.cli.options import (
     Title,
     TopK,
     TopP,
+    Unborrowed,
     Unfinished,
     ZeroShot,
 )
@@ -48,6 +49,7 @@ def story(
     opening: Opening = None,
     genre: Genre = None,
     flashback: Flashback = False,
+    fresh: Unborrowed = False,
     figures: Figures = None,
     density: Density = 0.25,
     decoding: Method = "top-p",
@@ -72,6 +74,7 @@ def story(
         density=density,
         genre=genre,
         flashback=flashback,
+        fresh=fresh,
         decoding=Decoding(decoding, temperature, top_k, top_p, repetition, drafts),
         seed=seed,
     )
@@ -87,6 +90,7 @@ def poem(
     meter: Meter = None,
     draft: Unfinished = None,
     zero_shot: ZeroShot = False,
+    fresh: Unborrowed = False,
     figures: Figures = None,
     density: Density = 0.25,
     seed: Seed = None,
@@ -105,6 +109,7 @@ def poem(
         meter=meter,
         draft=read_text(draft, limits.PLAN_BYTES) if draft else None,
         zero_shot=zero_shot,
+        fresh=fresh,
         figures=figures,
         density=density,
         seed=seed,
@@ -127,6 +132,7 @@ def plan(
     meter: Meter = None,
     draft: Unfinished = None,
     zero_shot: ZeroShot = False,
+    fresh: Unborrowed = False,
     figures: Figures = None,
     density: Density = 0.25,
     decoding: Method = "top-p",
@@ -170,6 +176,7 @@ def plan(
             meter=meter,
             draft=read_text(draft, limits.PLAN_BYTES) if draft else None,
             zero_shot=zero_shot,
+            fresh=fresh,
             figures=figures,
             density=density,
             genre=genre,
@@ -215,4 +222,6 @@ def write(
 
 
 def _show(written: "Written", as_json: bool, output: Path | None) -> None:
+    if not as_json and (count := sum(bool(line.reworks) and not line.locked for line in written.lines)):
+        tell(f"{count} of these lines rework figlang's own examples. --json shows which, and --fresh uses none.")
     emit(to_json(written.to_dict()) if as_json else str(written), output)

@@ -68,23 +68,32 @@ class Slot:
 
 
 class MeteredLine:
-    """A line that `opens` a sentence starts with a capital; one that `closes` ends it."""
+    """A line that `opens` a sentence starts with a capital; one that `closes` ends it.
+
+    Given a `part`, only the syllables from its start to its end are written, with no stop.
+    """
 
     def __init__(
-        self, model: LanguageModel, words: MeteredWords, slots: Iterable[Slot], opens: bool, closes: bool
+        self,
+        model: LanguageModel,
+        words: MeteredWords,
+        slots: Iterable[Slot],
+        opens: bool,
+        closes: bool,
+        part: tuple[int, int] | None = None,
     ) -> None:
         self._words = words
-        self._length = len(words.meter)
+        first, self._length = part or (0, len(words.meter))
         self._opens = opens
         self._slots: dict[int, _Node] = {}
         for slot in slots:
             text = capitalised(slot.text) if opens and slot.start == 0 else slot.text
             self._slots.setdefault(slot.start, _Node()).add(model.tokens(text), {slot.start: slot.end})
         mark = {mark: model.tokens(f"end{mark}")[-1] for mark in ",;.?"}
-        self._pauses = [mark[","]]
-        self._endings = [mark["."], mark["?"]] if closes else [*mark.values(), END]
+        self._pauses = [] if part else [mark[","]]
+        self._endings = [END] if part else [mark["."], mark["?"]] if closes else [*mark.values(), END]
         # For each run of tokens: where its last word starts and how far that word has got, or None between words.
-        self._states: dict[Tokens, tuple[int, _Node | None]] = {(): (0, None)}
+        self._states: dict[Tokens, tuple[int, _Node | None]] = {(): (first, None)}
 
     def adjust(self, written: Tokens, scores: Floats) -> None:
         allow_only(self._allowed(*self._state(written)), scores)

@@ -72,6 +72,8 @@ def _writing(recipe: Recipe) -> Course:
     def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
         if spec.kind == "story":
             write_rows(Situation, recipe.rows(Situation, spec.commonsense), folder / COMMONSENSE_FILE)
+            retold = [*works, *recipe.rows(Work, spec.plots)] if spec.plots else []
+            write_rows(Work, retold, folder / EXAMPLES_FILE)
             return fit_taste(model, works, recipe.rows(RatedSentence, spec.ratings), folder)
         if spec.kind == "verse":
             write_rows(Work, works, folder / EXAMPLES_FILE)

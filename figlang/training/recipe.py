@@ -41,6 +41,7 @@ class RecipeFile(Description):
     data: list[str] = Field(min_length=1, description="patterns of JSON Lines files, relative to the recipe")
     leave_alone: list[str] = Field([], description="the same, of sentences in which the figure does not belong")
     commonsense: list[str] = Field([], description="the same, of situations that seed a story's plan")
+    plots: list[str] = Field([], description="the same, of stories to retell, which are not trained on")
     ratings: list[str] = Field([], description="the same, of rated drafts, to which a story's rescoring is fitted")
     data_origin: str = "Not stated."
     limits: str = ""
@@ -65,7 +66,7 @@ class Recipe:
         """Missing files and adapters are reported along with every other fault, each by its line."""
 
         class Located(RecipeFile):
-            @field_validator("data", "leave_alone", "commonsense", "ratings")
+            @field_validator("data", "leave_alone", "commonsense", "plots", "ratings")
             @classmethod
             def _files_exist(cls, patterns: list[str]) -> list[str]:
                 if missing := [pattern for pattern in patterns if not _matches(path, pattern)]:

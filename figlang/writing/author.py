@@ -45,7 +45,7 @@ class Author:
             raise InputError(f"{len(keywords)} keywords are too many for these lines, which have room for {room}.")
         routed = self._router.figures(figures)
         if plan.form != STORY:
-            plan_poem(self._poet(plan.zero_shot), plan, keywords, seed)
+            plan_poem(self._poet(plan.zero_shot), plan, keywords, [figure.name for figure in routed], density, seed)
             plan_images(self._router, self._poet(plan.zero_shot), plan, routed, density)
             return
         spread_keywords(plan, keywords)
@@ -65,6 +65,7 @@ class Author:
         poet = self._poet(plan.zero_shot)
         for number, line in enumerate(plan.lines):
             if line.figure and not line.image and not line.locked:
+                line.reworks = None
                 route_images(self._router, poet, plan, [number], self._router.figures([line.figure]), 1)
         write_poem(poet, plan, seed, progress)
         return Written(plan)

@@ -10,9 +10,11 @@ from figlang.decoding.constraints import has_phrase
 from figlang.decoding.metered import Slot
 from figlang.decoding.spelling import Spelling
 from figlang.figures.words import content_lemmas
+from figlang.prosody.meter import fits
 from figlang.prosody.rhyme import rhyme_key, rhymes
 from figlang.writing.endings import Ending
 from figlang.writing.forms import UNRHYMED
+from figlang.writing.gaps import gaps_in
 from figlang.writing.plan import Plan
 from figlang.writing.poet import Poet
 from figlang.writing.verse_words import closing_slot, last_word, slots
@@ -35,8 +37,30 @@ class LineLayouts:
 
     def partners(self, number: int, texts: Texts) -> list[str]:
         """The end words, written or fixed, that this line has to rhyme with."""
-        ends = (last_word(texts[other] or self.plan.lines[other].end or "") for other in self._fellows(number))
+        ends = (last_word(texts[other] or self._planned_end(other)) for other in self._fellows(number))
         return [self.spelling.hide(word) for word in ends if word]
+
+    def fixed_texts(self) -> Texts:
+        return tuple(line.text if line.locked else line.reworks for line in self.plan.lines)
+
+    def may_rework(self, number: int, texts: Texts, example: str) -> bool:
+        """Whether an example line scans here, and ends on a word that the rhymes allow."""
+        line, word = self.plan.lines[number], last_word(example)
+        if not fits(example, self.form.meters[number]) or not any(gaps_in(example)):
+            return False
+        if line.end:
+            return word == line.end.lower()
+        partners = self.partners(number, texts)
+        return all(rhymes(word, other) for other in partners) and self._is_unspent(number, texts, word, bool(partners))
+
+    def can_be_answered(self, number: int, texts: Texts) -> bool:
+        """Whether the lines that are still to rhyme with this one have words enough."""
+        waiting = [other for other in self._fellows(number) if not texts[other] and not self.plan.lines[other].end]
+        word = last_word(texts[number] or "")
+        return not waiting or self.poet.endings.is_rich(word, self.form.meters[waiting[0]], len(waiting))
+
+    def _planned_end(self, number: int) -> str:
+        return self.plan.lines[number].end or self.plan.lines[number].reworks or ""
 
     def _fellows(self, number: int) -> list[int]:
         letters = [line.rhyme for line in self.plan.lines]
@@ -84,12 +108,12 @@ class LineLayouts:
         phrases = [one for one in phrases if not any(one != other and has_phrase(other, one) for other in phrases)]
         choices = [list(slots(phrase, meter, phrase in own)) for phrase in phrases]
         if number == self.form.turn and (turns := [s for word in _TURNS for s in slots(word, meter) if s.start == 0]):
-            choices += [turns] if any(_arrangements([*choices, turns])) and not line.end else []
-        arrangements = list(_arrangements(choices))
-        np.random.default_rng(seed).shuffle(arrangements)  # type: ignore[arg-type]
+            choices += [turns] if any(arrangements([*choices, turns])) and not line.end else []
+        orders = list(arrangements(choices))
+        np.random.default_rng(seed).shuffle(orders)  # type: ignore[arg-type]
         closing = [
             (Ending(layout[-1], nearness=0.5), layout)
-            for layout in arrangements
+            for layout in orders
             if layout and layout[-1].end == len(meter) and not line.end
             if self._may_end(number, texts, last_word(layout[-1].text))
         ]
@@ -99,7 +123,7 @@ class LineLayouts:
         for ending in self._endings(number, texts, meter, count, seed):
             word = closing_slot(ending.word, meter, trusted=True) or ending.slot
             for last in (ending.slot, word) if phrases else (ending.slot,):
-                fitting = [layout for layout in arrangements if not layout or layout[-1].end <= last.start]
+                fitting = [layout for layout in orders if not layout or layout[-1].end <= last.start]
                 if fitting:
                     inner.append((replace(ending, slot=last), (*fitting[len(inner) % len(fitting)], last)))
         return [*closing[:2], *inner][: count + 2 * bool(phrases)]
@@ -124,19 +148,21 @@ class LineLayouts:
         )
 
     def _may_end(self, number: int, texts: Texts, word: str) -> bool:
-        """A word ends one line only, and a rhyme serves one letter only."""
-        ends = [last_word(text or line.end or "") for text, line in zip(texts, self.plan.lines, strict=True)]
-        if word in ends:
+        partners = self.partners(number, texts)
+        if not self._is_unspent(number, texts, word, bool(partners)):
             return False
-        if partners := self.partners(number, texts):
+        if partners:
             return all(rhymes(word, partner, any_accent=True) for partner in partners)
-        if rhyme_key(word) in {rhyme_key(end) for end in ends if end} - {None}:
-            return False
         fellows = self._fellows(number)
         return not fellows or self.poet.endings.is_rich(word, self.form.meters[fellows[0]], len(fellows))
 
+    def _is_unspent(self, number: int, texts: Texts, word: str, answers: bool) -> bool:
+        """A word ends one line only, and a rhyme serves one letter only."""
+        ends = [last_word(text or self._planned_end(other)) for other, text in enumerate(texts) if other != number]
+        return word not in ends and (answers or rhyme_key(word) not in {rhyme_key(end) for end in ends if end} - {None})
 
-def _arrangements(choices: Sequence[Sequence[Slot]]) -> Iterator[tuple[Slot, ...]]:
+
+def arrangements(choices: Sequence[Sequence[Slot]]) -> Iterator[tuple[Slot, ...]]:
     """A slot for each phrase, in the order of the line, none overlapping. The search is bounded."""
     for chosen in islice(product(*choices), _MOST_ARRANGEMENTS):
         ordered = sorted(chosen, key=lambda slot: slot.start)

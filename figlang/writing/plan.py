@@ -193,7 +193,13 @@ class Written:
 
     def to_dict(self) -> dict[str, Any]:
         lines = [
-            {"text": line.text, "keywords": line.all_keywords, "figure": line.figure, "image": line.image}
+            {
+                "text": line.text,
+                "keywords": line.all_keywords,
+                "figure": line.figure,
+                "image": line.image,
+                "reworks": line.reworks,
+            }
             for line in self.lines
         ]
         return {"title": self.title, "lines": lines, "plan": self.plan.to_dict()}

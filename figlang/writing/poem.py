@@ -8,13 +8,16 @@ from figlang.decoding.constraints import has_phrase
 from figlang.writing.line_layouts import Texts
 from figlang.writing.plan import Plan, Progress
 from figlang.writing.poet import Poet
-from figlang.writing.verse_lines import ECHO_COST, LineWriter
+from figlang.writing.reworking import Reworker
+from figlang.writing.verse_lines import ECHO_COST, LineWriter, NewLine
 from figlang.writing.verse_words import last_word, slots
 
 _POEMS = 2
 _ENDINGS = 14
 _JUDGED = 20
-_ROUNDS = 3
+_JUDGED_REWORKINGS = 8
+_ROUNDS, _REWORKING_ROUNDS = 3, 2
+_WISH_CREDIT = 0.6
 # A poem so far, with the sum of its lines' scores.
 Beam = dict[Texts, float]
 
@@ -50,6 +53,7 @@ def checked_writer(poet: Poet, plan: Plan, seed: int) -> LineWriter:
     for line, letter in zip(plan.lines, plan.verse_form.scheme, strict=True):
         line.rhyme = line.rhyme or letter
     writer, texts = LineWriter(poet, plan, seed), _locked(plan)
+    _drop_outdated_examples(writer)
     for number, line in enumerate(plan.lines):
         if line.locked:
             continue
@@ -60,6 +64,19 @@ def checked_writer(poet: Poet, plan: Plan, seed: int) -> LineWriter:
             partners = " and ".join(map(repr, writer.layouts.partners(number, texts)))
             raise InputError(f"No rhyme is known for {partners}. End on another word.")
     return writer
+
+
+def _drop_outdated_examples(writer: LineWriter) -> None:
+    """An edit to the plan can leave a line's example with the wrong rhyme or figure. That line is composed."""
+    plan, examples = writer.plan, [line.reworks for line in writer.plan.lines]
+    for line in plan.lines:
+        line.reworks = None
+    if plan.fresh or not any(examples) or not writer.poet.passages:
+        return
+    for number, (line, example) in enumerate(zip(plan.lines, examples, strict=True)):
+        if example and (line.locked or (line.image or "") in example):
+            fits = line.locked or writer.layouts.may_rework(number, _locked(plan), example)
+            line.reworks = example if fits else None
 
 
 def refuse_unmetrical(keywords: Sequence[str], meters: Sequence[str]) -> None:
@@ -73,17 +90,17 @@ def _locked(plan: Plan) -> Texts:
 
 
 def _extended(writer: LineWriter, number: int, beam: Beam) -> Iterator[tuple[Texts, float]]:
-    """The beam's poems with this line added, best first. A round that finds none is tried again, with no figure."""
+    """The beam's poems with this line added, best first."""
     line, workshop = writer.plan.lines[number], writer.poet.workshop
     own_words = " ".join([*writer.plan.own_words, *line.keywords])
-    for turn in range(_ROUNDS):
-        image = line.image if line.figure and line.image and not turn else ""
-        found = writer.candidates(number, list(beam), image, (turn + 1) * _ENDINGS // len(beam), turn)
-        found = sorted({new.texts: new for new in found}.values(), key=lambda new: -new.promise)[:_JUDGED]
+    for found in _rounds(writer, number, list(beam)):
+        judged = _JUDGED_REWORKINGS if line.reworks else _JUDGED
+        found = sorted({new.texts: new for new in found}.values(), key=lambda new: -new.promise)[:judged]
         scores = {
             new.texts: beam[(*new.texts[:number], None, *new.texts[number + 1 :])]
             + math.log(worth + 0.02)
             - ECHO_COST * new.echoes
+            + _WISH_CREDIT * new.wishes
             for new, worth in zip(found, workshop.critic.worth([new.trial for new in found]), strict=True)
         }
         has_yielded = False
@@ -103,6 +120,17 @@ def _extended(writer: LineWriter, number: int, beam: Beam) -> Iterator[tuple[Tex
     raise InputError(f"Line {number + 1} cannot be written in meter and rhyme with: {', '.join(wanted)}.")
 
 
+def _rounds(writer: LineWriter, number: int, beam: Sequence[Texts]) -> Iterator[list[NewLine]]:
+    """Candidates, for as long as none will do: reworkings of the example, then composed lines."""
+    line, reworker = writer.plan.lines[number], Reworker(writer.layouts, writer.seed)
+    for turn in range(_REWORKING_ROUNDS if line.reworks else 0):
+        yield [new for texts in beam for new in reworker.candidates(number, texts, turn)]
+    line.reworks = None
+    for turn in range(_ROUNDS):
+        image = line.image if line.figure and line.image and not turn else ""
+        yield writer.candidates(number, beam, image, (turn + 1) * _ENDINGS // len(beam), turn)
+
+
 def _varied(writer: LineWriter, number: int, ranked: Iterator[tuple[Texts, float]]) -> list[tuple[Texts, float]]:
     """The best poems that differ in the oldest rhyme still unanswered, so that the search can back away from it."""
     letters = [line.rhyme for line in writer.plan.lines]
@@ -110,6 +138,6 @@ def _varied(writer: LineWriter, number: int, ranked: Iterator[tuple[Texts, float
     kept: dict[str, tuple[Texts, float]] = {}
     for (texts, score), _ in zip(ranked, range(_JUDGED // 2), strict=False):
         kept.setdefault(last_word(texts[oldest] or ""), (texts, score))
-        if len(kept) == _POEMS:
+        if len(kept) == (1 if writer.plan.lines[number].reworks else _POEMS):
             break
     return list(kept.values())

@@ -6,10 +6,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from figlang.adapters.rows import Example
+from figlang.decoding.constraints import has_phrase
 from figlang.decoding.spelling import Spelling
 from figlang.figures.figure import Figure
+from figlang.figures.words import content_lemmas, content_words, lemma
 from figlang.routing.router import Router
+from figlang.text.words import is_common_word
 from figlang.writing.forms import UNRHYMED
+from figlang.writing.passage_plans import PassagePlanner
 from figlang.writing.plan import Plan
 from figlang.writing.planner import assign_required, plan_lines
 from figlang.writing.poem import checked_writer, refuse_unmetrical
@@ -19,19 +23,26 @@ from figlang.writing.verse_words import closing_slot, last_word, slots
 # A line needs this many syllables of its own before a figure, for a subject and a verb.
 _ROOM_BEFORE_IMAGE = 3
 _MOST_LINES_PLANNED = 14
+_TITLE_WORDS_WISHED = 2
 
 
-def plan_poem(poet: Poet, plan: Plan, keywords: Sequence[str], seed: int) -> None:
-    """Give keywords to the lines that are not locked."""
+def plan_poem(
+    poet: Poet, plan: Plan, keywords: Sequence[str], figures: Sequence[str], density: float, seed: int
+) -> None:
+    """Give the lines that are not locked an example to rework or, failing that, keywords from the planner."""
     form, spelling = plan.verse_form, Spelling(*keywords)
     refuse_unmetrical([spelling.hide(word) for word in keywords], form.meters)
-    checked_writer(poet, plan, seed)
-    given = next((line.text for line in plan.lines if line.text), "")
-    planned = plan_lines(
-        poet.workshop, plan.title, True, min(len(plan.lines), _MOST_LINES_PLANNED), keywords, given, seed
-    )
-    for number, line in enumerate(plan.lines):
-        line.keywords = [] if line.locked else planned[number % len(planned)].keywords
+    layouts = checked_writer(poet, plan, seed).layouts
+    if not plan.fresh and poet.passages:
+        wanted = _figures_wanted(plan, density)
+        PassagePlanner(layouts, poet.passages, figures if wanted else (), wanted, seed).plan(keywords)
+        _wish_for(poet, plan, [*keywords, *_missing_subject(plan)])
+    if unplanned := [number for number, line in enumerate(plan.lines) if not line.locked and not line.reworks]:
+        given = next((line.text for line in plan.lines if line.text), "")
+        count = min(len(unplanned), _MOST_LINES_PLANNED)
+        planned = plan_lines(poet.workshop, plan.title, True, count, keywords, given, seed)
+        for place, number in enumerate(unplanned):
+            plan.lines[number].keywords = planned[place % count].keywords
 
     def has_room(word: str, number: int) -> bool:
         return any(slots(spelling.hide(word), form.meters[number], trusted=True))
@@ -39,19 +50,42 @@ def plan_poem(poet: Poet, plan: Plan, keywords: Sequence[str], seed: int) -> Non
     assign_required(keywords, plan.lines, has_room)
 
 
+def _figures_wanted(plan: Plan, density: float) -> int:
+    return math.ceil(density * len(plan.lines) - 0.5) or int(density > 0)
+
+
+def _missing_subject(plan: Plan) -> list[str]:
+    said = content_lemmas(" ".join(line.reworks or line.text or "" for line in plan.lines))
+    words = [word for word in content_words(plan.title) if lemma(word) not in said and is_common_word(word)]
+    return words[-_TITLE_WORDS_WISHED:]
+
+
+def _wish_for(poet: Poet, plan: Plan, words: Sequence[str]) -> None:
+    """Each word becomes a keyword of the reworked line that holds it already, or that is nearest to it in meaning."""
+    free = [line for line in plan.lines if line.reworks]
+    for word in words[: len(free)]:
+        wanted, *vectors = poet.workshop.embedder.embed([word, *(line.reworks or "" for line in free)])
+        nearness = [
+            vector @ wanted + has_phrase(line.reworks or "", word) for line, vector in zip(free, vectors, strict=True)
+        ]
+        line = free.pop(nearness.index(max(nearness)))
+        line.keywords = list(dict.fromkeys([*line.keywords, word]))
+
+
 def plan_images(router: Router, poet: Poet, plan: Plan, figures: Sequence[Figure], density: float) -> None:
     """A line that has a rhyme to answer, or the poet's words to hold, has no room for a fixed phrase too."""
     letters = [line.rhyme for line in plan.lines]
-    fixed = {line.rhyme for line in plan.lines if line.locked or line.end}
+    fixed = {line.rhyme for line in plan.lines if line.locked or line.end or line.reworks}
     numbers = [
         number
         for number, line in enumerate(plan.lines)
         if line.rhyme == UNRHYMED or line.rhyme not in (*letters[:number], *fixed)
-        if not (line.locked or line.required or line.end)
+        if not (line.locked or line.required or line.end or line.reworks)
     ]
     longest = max((plan.verse_form.meters[number] for number in numbers), key=len, default="")
     numbers = [number for number in numbers if plan.verse_form.meters[number] == longest]
-    route_images(router, poet, plan, numbers, figures, math.ceil(density * len(plan.lines) - 0.5) or int(density > 0))
+    wanted = _figures_wanted(plan, density) - sum(bool(line.figure) for line in plan.lines)
+    route_images(router, poet, plan, numbers, figures, max(wanted, 0))
 
 
 def route_images(

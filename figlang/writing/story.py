@@ -30,5 +30,6 @@ def write_story(telling: Telling, seed: int) -> None:
                 (story,) = telling.extend({story: 0.0}, 1, seed, offered=offered)
             if not line.locked:
                 line.text = sketch[place] if story[-1] == offered else telling.spelling.restore(story[-1])
+                line.reworks = line.reworks if story[-1] == offered else None
     for item in plan.outline:
         item.sketch = []

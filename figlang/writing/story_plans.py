@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from figlang.figures.inflections import has_keyword
 from figlang.writing.plan import Plan, Scene
 from figlang.writing.planner import plan_lines
+from figlang.writing.plots import Plot
 from figlang.writing.prompts import scene_ranges
 from figlang.writing.reading import characters_of, keywords_of, time_of
 from figlang.writing.storyteller import Beam, Telling
@@ -25,17 +26,39 @@ def spread_keywords(plan: Plan, keywords: Sequence[str]) -> None:
 def plan_story(telling: Telling, seed: int) -> None:
     plan, scenes = telling.plan, scene_ranges(len(telling.plan.lines))
     plan.outline = [Scene()]
-    if len(scenes) > 1:
+    plot = None if plan.fresh else telling.teller.plots.best(plan, seed)
+    if plot:
+        plan.outline = [Scene() for _ in scenes]
+        _borrow(telling, plot)
+    elif len(scenes) > 1:
         outline = plan_lines(
             telling.teller.workshop, plan.title, False, len(scenes), (), plan.lines[0].text or "", seed
         )
         plan.outline = [Scene(keywords=line.keywords) for line in outline]
     story: tuple[str, ...] = ()
-    for number in range(len(scenes)):
+    for number in range(0 if plot else len(scenes)):
         story = plan_scene(telling, number, story, seed)
-    plan.characters = characters_of([telling.spelling.restore(sentence) for sentence in story])[:_MOST_CHARACTERS]
+    plan.characters = characters_of([sentence for item in plan.outline for sentence in item.sketch])[:_MOST_CHARACTERS]
     for item, scene in zip(plan.outline, scenes, strict=True):
         item.planned = plan.digest(scene)
+
+
+def _borrow(telling: Telling, plot: Plot) -> None:
+    plan = telling.plan
+    given = len(plan.lines) - len(plot.sentences)
+    sketch = [line.text or "" for line in plan.lines[:given]] + plot.sentences
+    for number, example in enumerate(plot.example, given):
+        _read_off(plan, number, sketch[number])
+        plan.lines[number].reworks = example
+        telling.progress(number, sketch[number])
+    for item, scene in zip(plan.outline, scene_ranges(len(sketch)), strict=True):
+        item.sketch = sketch[scene.start : scene.stop]
+
+
+def _read_off(plan: Plan, number: int, sentence: str) -> None:
+    line = plan.lines[number]
+    line.keywords = keywords_of(sentence)
+    line.time = line.time if line.time == "before" or not number else time_of(sentence)
 
 
 def plan_scene(telling: Telling, number: int, earlier: tuple[str, ...], seed: int) -> tuple[str, ...]:
@@ -43,6 +66,7 @@ def plan_scene(telling: Telling, number: int, earlier: tuple[str, ...], seed: in
     plan, scene = telling.plan, scene_ranges(len(telling.plan.lines))[number]
     lines = plan.lines[scene.start : scene.stop]
     for line in lines:
+        line.reworks = line.reworks if line.locked else None
         line.keywords, line.time = [], "before" if line.time == "before" else "after"
     is_whole = len(plan.outline) == 1
     hints = _hints(telling) if is_whole else {}
@@ -54,10 +78,9 @@ def plan_scene(telling: Telling, number: int, earlier: tuple[str, ...], seed: in
         line.text or "" if line.locked else telling.spelling.restore(story[n])
         for n, line in zip(scene, lines, strict=True)
     ]
-    for line, sentence in zip(lines, sketch, strict=True):
-        if not line.locked:
-            line.keywords = keywords_of(sentence)
-            line.time = line.time if line.time == "before" or line is plan.lines[0] else time_of(sentence)
+    for place, sentence in zip(scene, sketch, strict=True):
+        if not plan.lines[place].locked:
+            _read_off(plan, place, sentence)
     plan.outline[number].sketch, plan.outline[number].planned = sketch, plan.digest(scene)
     return story
 

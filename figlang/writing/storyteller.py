@@ -18,6 +18,7 @@ from figlang.writing.commonsense import Commonsense
 from figlang.writing.drafting import Draft, Slot, draft_sentences
 from figlang.writing.merit import Taste, quick_signals, slow_signals
 from figlang.writing.plan import Plan, Progress
+from figlang.writing.plots import Plots
 from figlang.writing.prompts import SceneBrief, is_unmarked, scene_ranges, unmarked
 from figlang.writing.reading import characters_of, keywords_of, names_in, time_of
 
@@ -40,6 +41,7 @@ class Storyteller:
         self.adapter = workshop.catalog.of_kind("story")
         self.taste = Taste.read(self.adapter.folder)
         self.commonsense = Commonsense(self.adapter.folder, workshop.embedder)
+        self.plots = Plots(self.adapter.folder, workshop)
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Candidates for one line of a poem: each of its layouts, decoded and made ready for the critic."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -15,6 +14,7 @@ from figlang.writing.endings import Ending
 from figlang.writing.line_layouts import LineLayouts, Texts
 from figlang.writing.plan import Plan
 from figlang.writing.poet import LineBrief, Poet
+from figlang.writing.verse_words import ends_sentence
 
 VERSE = "verse"
 _BEAM = 2
@@ -22,17 +22,20 @@ _SHORT_LINE = 7
 _LEAST_UNGROUNDED = 2
 _GROUNDED_CREDIT = 1.5
 ECHO_COST = 0.25
-_SENTENCE_END = re.compile(r"""[.!?]["”’']?\s*$""")
 
 
 @dataclass(frozen=True)
 class NewLine:
-    """`promise` is a guess at its worth that costs nothing; `echoes` counts the full words that it says again."""
+    """`promise` is a guess at its worth that costs nothing; `echoes` counts the full words that it says again.
+
+    `wishes` counts what it gains of the plan's keywords and figure, less what it loses.
+    """
 
     texts: Texts
     trial: Trial
     promise: float
     echoes: int
+    wishes: int = 0
 
 
 class LineWriter:
@@ -53,7 +56,7 @@ class LineWriter:
             self._new_line(number, texts, ending, output)
             for (texts, ending, _), found in zip(jobs, outputs, strict=True)
             for output in found
-            if tuple(lower_words(output.text)) not in self.poet.words.known_lines and _articles_agree(output.text)
+            if tuple(lower_words(output.text)) not in self.poet.words.known_lines and articles_agree(output.text)
         ]
 
     def _requests(
@@ -63,11 +66,13 @@ class LineWriter:
         if (meter := self.layouts.meter(number, texts)) is None:
             return
         earlier = [hide(text or "") for text in texts[:number]]
-        ended = [bool(_SENTENCE_END.search(text)) for text in earlier]
+        ended = [ends_sentence(text) for text in earlier]
         opens = not ended or ended[-1]
         # A sentence that runs on for long loses its way, and the turn has to open one.
         runs_on = not opens and len(meter) > _SHORT_LINE
         closes = number in self.form.stanza_ends or number + 1 == self.form.turn or runs_on
+        if following := next((line.reworks for line in self.plan.lines[number + 1 : number + 2]), None):
+            closes = following[0].isupper()
         brief = LineBrief(
             hide(self.plan.title), earlier, [*map(hide, line.all_keywords)], hide(image), len(meter), closes
         )
@@ -89,7 +94,7 @@ class LineWriter:
         match = Match(
             chance=output.prefix_log_probability / 10,
             invented=not ending.is_grounded,
-            ends_sentence=bool(_SENTENCE_END.search(text)),
+            ends_sentence=ends_sentence(text),
         )
         span = len(before), len(before) + len(title)
         trial = Trial(VERSE, before + title, *span, text, "", ending.nearness, output.fluency, match=match)
@@ -101,6 +106,6 @@ class LineWriter:
         return NewLine((*texts[:number], text, *texts[number + 1 :]), trial, promise, echoes)
 
 
-def _articles_agree(text: str) -> bool:
+def articles_agree(text: str) -> bool:
     pairs = pairwise(lower_words(text))
     return all((article == "an") == opens_with_vowel(word) for article, word in pairs if article in ("a", "an"))

@@ -1,5 +1,6 @@
 """The words that a poem may use, drawn from a body of text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -10,6 +11,7 @@ from figlang.prosody.meter import advance
 from figlang.safety.words import is_blocked_word
 
 _METERS_KEPT = 12
+_SENTENCE_END = re.compile(r"""[.!?]["”’']?\s*$""")
 
 
 def slots(phrase: str, meter: str, trusted: bool = False) -> Iterator[Slot]:
@@ -29,6 +31,10 @@ def closing_slot(phrase: str, meter: str, trusted: bool = False) -> Slot | None:
 
 def last_word(text: str) -> str:
     return ["", *lower_words(text)][-1]
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text))
 
 
 class VerseWords:

@@ -1,0 +1,91 @@
+"""Choosing the example passages that a poem will rework, around the lines and rhymes that its poet fixed."""
+
+from collections.abc import Collection, Sequence
+from itertools import takewhile
+
+import numpy as np
+
+from figlang.adapters.rows import WorkLine
+from figlang.figures.locator import unit
+from figlang.figures.words import content_lemmas
+from figlang.writing.line_layouts import LineLayouts
+from figlang.writing.passages import LONGEST_PASSAGE, Passage, Passages
+from figlang.writing.verse_words import ends_sentence
+
+# Further than this, a passage is about something else, and lines are composed in its place.
+_NEAR_ABOVE = 0.2
+_SHORTLIST = 12
+_LOOKED_AT = 1500
+# A passage that is one thought from end to end is worth a little distance from the subject.
+_CREDIT_A_LINE, _OPENING_CREDIT, _TURN_CREDIT, _FIGURE_CREDIT = 0.06, 0.03, 0.08, 0.05
+_ECHO_COST = 0.015
+_JITTER = 0.015
+_NEIGHBOUR_SHARE = 0.4
+
+
+class PassagePlanner:
+    """`figures` may stand in a passage, and `wanted` of them are looked for."""
+
+    def __init__(self, layouts: LineLayouts, passages: Passages, figures: Collection[str], wanted: int, seed: int):
+        self._layouts, self._passages, self._figures, self._wanted = layouts, passages, figures, wanted
+        self._lines, self._form = layouts.plan.lines, layouts.form
+        self._random = np.random.default_rng(seed)
+        self._used: set[int] = set()
+
+    def plan(self, keywords: Sequence[str]) -> None:
+        number = 0
+        while number < len(self._lines):
+            passage = self._best(number, keywords) if self._opens_sentence(number) else None
+            for line, example in zip(self._lines[number:], passage.lines if passage else (), strict=False):
+                line.reworks, line.keywords = example.text, list(example.keywords)
+                line.figure, line.image = example.figure or None, example.image or None
+                self._wanted -= bool(example.figure)
+            self._used |= {passage.poem} if passage else set()
+            number += len(passage.lines) if passage else 1
+
+    def _opens_sentence(self, number: int) -> bool:
+        return not number or not (before := self._lines[number - 1]).locked or ends_sentence(before.text or "")
+
+    def _best(self, number: int, keywords: Sequence[str]) -> Passage | None:
+        end = min(end for end in self._form.stanza_ends if end >= number)
+        room = len(list(takewhile(lambda line: not line.locked, self._lines[number : end + 1])))
+        given = " ".join(line.text or "" for line in self._lines if line.locked)
+        title, rest = self._layouts.poet.workshop.embedder.embed(
+            [self._layouts.plan.title, f"{given} {' '.join(keywords)}"]
+        )
+        subject = unit(title + _NEIGHBOUR_SHARE * bool(given or keywords) * rest)
+        scored = []
+        for length in range(1, min(room, LONGEST_PASSAGE) + 1):
+            found = zip(range(_LOOKED_AT), self._passages.nearest(subject, length), strict=False)
+            near = takewhile(lambda entry: entry[1] > _NEAR_ABOVE, (entry for _, entry in found))
+            fitting = (entry for entry in near if self._suits(entry[0], number))
+            for _, (passage, nearness) in zip(range(_SHORTLIST), fitting, strict=False):
+                scored.append((nearness + self._credit(passage, number) + _JITTER * self._random.gumbel(), passage))
+        # Pieces of a stanza lose its thread, so they serve only where no passage fills it.
+        whole = [entry for entry in scored if len(entry[1].lines) == room]
+        return max(whole or scored, key=lambda entry: entry[0], default=(0, None))[1]
+
+    def _suits(self, passage: Passage, number: int) -> bool:
+        if passage.poem in self._used or (passage.turns and not number):
+            return False
+        texts = list(self._layouts.fixed_texts())
+        for place, example in enumerate(passage.lines, number):
+            if not self._is_welcome(example) or not self._layouts.may_rework(place, tuple(texts), example.text):
+                return False
+            texts[place] = example.text
+        return all(self._layouts.can_be_answered(number + n, tuple(texts)) for n in range(len(passage.lines)))
+
+    def _is_welcome(self, example: WorkLine) -> bool:
+        return not example.figure or example.figure in self._figures
+
+    def _credit(self, passage: Passage, number: int) -> float:
+        said = content_lemmas(" ".join(line.reworks or line.text or "" for line in self._lines))
+        echoes = said & content_lemmas(" ".join(line.text for line in passage.lines))
+        figures = sum(bool(line.figure) for line in passage.lines)
+        return (
+            _CREDIT_A_LINE * len(passage.lines)
+            + _OPENING_CREDIT * (passage.first == 0)
+            + _TURN_CREDIT * passage.turns * (1 if number == self._form.turn else -1)
+            + _FIGURE_CREDIT * (min(figures, 1) if self._wanted > 0 else -figures)
+            - _ECHO_COST * len(echoes - content_lemmas(self._layouts.plan.title))
+        )
