@@ -3,10 +3,11 @@
 import secrets
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from figlang.adapters.catalog import Catalog, user_adapters
+from figlang.adapters.catalog import Adapter, Catalog, user_adapters
 from figlang.adapters.manifest import Base
 from figlang.core import limits
 from figlang.core.decoding import Decoding
@@ -20,6 +21,10 @@ from figlang.engine.models import BASE, ModelId, load_tokenizer
 from figlang.figures.options import Options
 from figlang.figures.pun_requests import Puns, make_puns
 from figlang.figures.workshop import Workshop
+from figlang.hub.publishing import export
+from figlang.hub.pull import pull
+from figlang.hub.push import push
+from figlang.hub.scoring import scored_card
 from figlang.prosody.scanned import Scan
 from figlang.prosody.scansion import scan
 from figlang.routing.embellish import Embellished, another_edit, embellish
@@ -55,7 +60,7 @@ class Zoo:
         if backend not in BACKENDS:
             raise unknown_choice("back end", backend, BACKENDS)
         folders = [BUNDLED, *([user_adapters()] if adapters is None else map(Path, adapters))]
-        return cls(Catalog(Base(name=base.name, revision=base.revision), folders), base, backend)
+        return cls(Catalog(_described(base), folders, partial(pull, base=_described(base))), base, backend)
 
     @property
     def workshop(self) -> Workshop:
@@ -267,6 +272,22 @@ class Zoo:
         filler = Filler(self.workshop, pieces, text is None, _decoding(decoding), _seed(seed))
         return filler.fill(n, words, self.workshop.figure(figure) if figure else None)
 
+    def pull(self, repo: str, *, prompt: str | None = None) -> Adapter:
+        """Fetch or update `user/repo[@revision]`. A plain PEFT adapter needs a `prompt` that holds `{text}`."""
+        pulled = pull(repo, _described(self._base), prompt)
+        if repo in self.catalog.figures:
+            self._loaded = None  # It may hold the examples of the version that was replaced.
+        return self.catalog.add(pulled)
+
+    def push(self, name: str, repo: str, *, examples: bool, public: bool = False, test: Path | None = None) -> str:
+        """Upload an adapter and its card, and return its address. The pairs in `test` score it as it is published."""
+        scorer = None if test is None else partial(scored_card, lambda: self.workshop, Path(test))
+        return push(self.catalog, name, repo, examples, public, scorer)
+
+    def export(self, folder: str | Path, names: Words = (), *, examples: bool | None = None) -> list[Path]:
+        """Write a folder that is ready to upload for each adapter named, or for each bundled one."""
+        return export(self.catalog, Path(folder), _words(names), examples)
+
     def _figure_names(self, figures: Words | None, density: float) -> list[str] | None:
         _check_range("density", density, 0, 1)
         return None if figures is None else [self.catalog.figure(name).name for name in _words(figures)]
@@ -274,6 +295,10 @@ class Zoo:
 
 def _untold(line: int, text: str) -> None:
     pass
+
+
+def _described(base: ModelId) -> Base:
+    return Base(name=base.name, revision=base.revision)
 
 
 def _refuse(problem: str | None) -> None:
