@@ -81,6 +81,5 @@ def _manifest(parts: Sequence[Manifest]) -> Manifest:
         "tone": "comic" if any(part.tone == "comic" for part in parts) else "plain",
         "marker": " ".join(markers) if all(markers) else None,
         "forbidden": " ".join(sorted(forbidden)) or None,
-        "scores": {},
     }
     return parts[0].model_copy(update=changes)

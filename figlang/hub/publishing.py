@@ -11,6 +11,7 @@ from figlang.adapters.rows import Example, examples_file, read_rows
 from figlang.core.errors import InputError, unknown_choice
 from figlang.core.files import read_text
 from figlang.core.paths import BUNDLED
+from figlang.figures.pattern import OWN_ANSWERS
 from figlang.figures.words import lower_words
 from figlang.hub.contents import CARD_FILE, FILES, WEIGHT_FILES
 from figlang.training.card import joined, opening, scores
@@ -24,7 +25,7 @@ _BUNDLED_CARDS = BUNDLED.parent.parent / "cards"
 _ORIGIN_SECTIONS = re.compile(r"^## (?:Data|Training)\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 _NO_EXAMPLES = (
     "## Published without its examples\n\n"
-    "figlang has nothing to retrieve for this figure, so the adapter invents every image. "
+    "figlang has nothing to retrieve for this figure, so every suggestion is the adapter's own. "
     "Scores that were measured with the examples are left out."
 )
 _LEAST_WORDS_QUOTED = 3
@@ -77,8 +78,8 @@ def _without_examples(adapter: Adapter, card: str, target: Path) -> str:
     _check_works_without_examples(adapter)
     manifest = adapter.manifest
     if adapter.has_examples:
-        # Even the validation loss was measured on prompts that showed examples. The locator uses none.
-        kept = {name: value for name, value in manifest.scores.items() if name.startswith("locator_")}
+        # Even the validation loss was measured on prompts that showed examples. These use none.
+        kept = {name: value for name, value in manifest.scores.items() if name.startswith(("locator_", OWN_ANSWERS))}
         manifest = manifest.model_copy(update={"scores": kept})
     manifest.write(target)
     origin = [section.strip() for section in _ORIGIN_SECTIONS.findall(card)]
