@@ -279,7 +279,9 @@ class Zoo:
             self._loaded = None  # It may hold the examples of the version that was replaced.
         return self.catalog.add(pulled)
 
-    def push(self, name: str, repo: str, *, examples: bool, public: bool = False, test: Path | None = None) -> str:
+    def push(
+        self, name: str, repo: str, *, examples: bool, public: bool = False, test: str | Path | None = None
+    ) -> str:
         """Upload an adapter and its card, and return its address. The pairs in `test` score it as it is published."""
         scorer = None if test is None else partial(scored_card, lambda: self.workshop, Path(test))
         return push(self.catalog, name, repo, examples, public, scorer)

@@ -3,10 +3,19 @@
 import base64
 import hashlib
 import json
+import os
 import re
+import shutil
+import socket
+import threading
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
+
+import pytest
+from huggingface_hub import constants
 
 TOKEN = "hf_dummy"
 REPO = r"([^/]+/[^/]+)"
@@ -42,6 +51,31 @@ class Hub(ThreadingHTTPServer):
         """Put a folder there as its author might have. A file that is changed to None is left out."""
         files = {path.name: path.read_bytes() for path in folder.iterdir()} | changes
         return self.repos.setdefault(repo, Repo()).commit({name: data for name, data in files.items() if data})
+
+
+@contextmanager
+def stand_in(monkeypatch):
+    """A running Hub, which is the only host that the client can reach. What was pulled from it goes with it."""
+    home = Path(os.environ["FIGLANG_HOME"])
+    server, look_up = Hub(), socket.getaddrinfo
+
+    def only_the_stand_in(host, port, *rest, **options):
+        if (host, port) != server.server_address:
+            pytest.fail(f"The client tried to reach {host}:{port}.")
+        return look_up(host, port, *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_the_stand_in)
+    monkeypatch.setenv("HF_ENDPOINT", server.url)
+    monkeypatch.setenv("HF_TOKEN", TOKEN)
+    for name, value in {"OFFLINE": False, "DISABLE_XET": True, "DISABLE_TELEMETRY": True}.items():
+        monkeypatch.setattr(constants, f"HF_HUB_{name}", value)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    try:
+        yield server
+    finally:
+        server.shutdown()
+        server.server_close()
+        shutil.rmtree(home / "pulled", ignore_errors=True)
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -3,13 +3,10 @@
 import gzip
 import json
 import re
-import socket
 import sys
-import threading
 
 import pytest
-from hub_server import TOKEN, Hub, Repo
-from huggingface_hub import constants
+from hub_server import Repo, stand_in
 from tiny import tiny_lora
 from tiny_figures import tiny_critic, tiny_figure
 
@@ -26,24 +23,9 @@ SENTENCE = "The hall was cold."
 
 
 @pytest.fixture(autouse=True)
-def hub(monkeypatch, tmp_path):
-    server = Hub()
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    for name, value in {"HF_ENDPOINT": server.url, "HF_TOKEN": TOKEN, "FIGLANG_HOME": tmp_path / "home"}.items():
-        monkeypatch.setenv(name, str(value))
-    look_up = socket.getaddrinfo
-
-    def only_the_stand_in(host, port, *rest, **options):
-        if (host, port) != server.server_address:
-            pytest.fail(f"The client tried to reach {host}:{port}.")
-        return look_up(host, port, *rest, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", only_the_stand_in)
-    for name, value in {"OFFLINE": False, "DISABLE_XET": True, "DISABLE_TELEMETRY": True}.items():
-        monkeypatch.setattr(constants, f"HF_HUB_{name}", value)
-    yield server
-    server.shutdown()
-    server.server_close()
+def hub(monkeypatch):
+    with stand_in(monkeypatch) as server:
+        yield server
 
 
 @pytest.fixture

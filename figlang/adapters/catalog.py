@@ -57,8 +57,8 @@ class Catalog:
         return pulled
 
     def default_figures(self) -> list[str]:
-        """Those that are routed unasked: not comic, and not pulled."""
-        own = {name: item for name, item in self.figures.items() if name in self.adapters}
+        """Those that are routed unasked: not comic, not pulled, and with examples to draw on."""
+        own = {name: item for name, item in self.figures.items() if name in self.adapters and item.has_examples}
         return [name for name, item in own.items() if item.manifest.tone == "plain" and self._fits(item)]
 
     def of_kind(self, kind: str) -> Adapter:
