@@ -19,7 +19,7 @@ from figlang.figures.candidate import Candidate, added_image
 from figlang.figures.carrying import spelling_of, without_ornaments
 from figlang.figures.habits import Habits, keeps_words, only_adds, repeats
 from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
-from figlang.figures.locator import Location, Locator
+from figlang.figures.locator import Locates, Location, Locator
 from figlang.figures.mending import mend
 from figlang.figures.options import Options
 from figlang.figures.pattern import BEAM, Pattern, unaided_request, writes_sentences
@@ -76,13 +76,15 @@ class Attempt:
 
 
 class Figure:
-    def __init__(self, adapter: Adapter, model: LanguageModel, embedder: Embedder) -> None:
+    def __init__(
+        self, adapter: Adapter, model: LanguageModel, embedder: Embedder, locator: Locates | None = None
+    ) -> None:
         self.name, self.manifest, self.folder = adapter.name, adapter.manifest, adapter.folder
         self.model = model
         self.embedder = embedder
         self.pattern = Pattern.of(adapter.manifest)
         self.writes_sentences = writes_sentences(adapter.manifest)
-        self.locator = Locator(adapter.folder, whole_sentence=adapter.manifest.kind == "compose")
+        self.locator = locator or Locator(adapter.folder, whole_sentence=adapter.manifest.kind == "compose")
 
     @cached_property
     def index(self) -> ExampleIndex:
@@ -195,7 +197,7 @@ class Figure:
             offered = Candidate(self.name, place, "", image=options.image, likeness=1.0)
             offered = self._drawing_on(site, known[0]) if known else offered
             shown = [offered, *(item for item in shown[:-1] if item.image != options.image)]
-        prompt = figure_prompt(self.name, place, [item.image for item in shown], spelling)
+        prompt = figure_prompt(self.manifest.name, place, [item.image for item in shown], spelling)
         constraints: list[Constraint] = [Banned(self.model, options.avoid)]
         if not self.writes_sentences and not self.habits.often(repeats):
             constraints.append(NoRepeats())
@@ -208,7 +210,7 @@ class Figure:
             for number, candidate in enumerate(shown[:reused])
         ]
         if self.pattern:
-            request = unaided_request(self.name, self.folder, place, spelling, longest, constraints)
+            request = unaided_request(self.manifest.name, self.folder, place, spelling, longest, constraints)
             near = [item for item in attempts if item.candidate.likeness >= site.own_likeness]
             own = [Attempt(self._unaided(site), request, rank) for rank in range(BEAM)]
             return own if self.writes_sentences else near + own

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -93,6 +93,10 @@ class Location:
     places: list[tuple[Place, float]]
     helps: float
     already: float
+
+
+class Locates(Protocol):
+    def locate(self, reading: Reading) -> Location: ...
 
 
 class Locator:

@@ -1,14 +1,16 @@
 """The path that every figure takes: locate, retrieve, propose, rank, guard."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
-from figlang.adapters.catalog import Catalog
+from figlang.adapters.catalog import Adapter, Catalog
 from figlang.core.edit import Span, Suggestions, overlaps
 from figlang.decoding.constraints import has_phrase
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import decode
 from figlang.engine.encoders import Embedder
+from figlang.figures.blended import BlendedFigure
 from figlang.figures.candidate import Candidate, is_sound
 from figlang.figures.carrying import unspellable
 from figlang.figures.critic import Critic, DigitCritic
@@ -17,6 +19,7 @@ from figlang.figures.habits import keeps_words
 from figlang.figures.locator import read
 from figlang.figures.options import Options
 from figlang.figures.puns import PunFigure
+from figlang.figures.ungrounded import PromptedFigure, UngroundedFigure
 from figlang.figures.words import content_lemmas
 from figlang.safety.guard import Guard
 from figlang.safety.subjects import sensitive_subject
@@ -48,10 +51,16 @@ class Workshop:
 
     def figure(self, name: str) -> Figure:
         if name not in self._figures:
-            adapter = self.catalog.figure(name)
-            kind = PunFigure if adapter.manifest.wordplay else Figure
-            self._figures.setdefault(name, kind(adapter, self.model, self.embedder))
+            self._figures.setdefault(name, self._made_from(self.catalog.figure(name)))
         return self._figures[name]
+
+    def _made_from(self, adapter: Adapter) -> Figure:
+        if adapter.parts:
+            return BlendedFigure(adapter, [self.figure(part.name) for part, _ in adapter.parts])
+        if adapter.manifest.prompt:
+            return PromptedFigure(adapter, self.model, self.embedder)
+        kind = PunFigure if adapter.manifest.wordplay else Figure if adapter.has_examples else UngroundedFigure
+        return kind(adapter, self.model, self.embedder)
 
     def rewrite(self, text: str, name: str, count: int, options: Options) -> Suggestions:
         figure = self.figure(name)
@@ -128,7 +137,9 @@ class Workshop:
         return self.choose(self.rank(likeliest), count)
 
     def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        for candidate, worth in zip(candidates, self.critic.worth([item.trial for item in candidates]), strict=True):
+        # The critic knows a figure by the name that it was trained under, and not by its repo id.
+        trials = [replace(item.trial, figure=self.figure(item.figure).manifest.name) for item in candidates]
+        for candidate, worth in zip(candidates, self.critic.worth(trials), strict=True):
             candidate.score = self.figure(candidate.figure).worth(candidate, worth)
         return sorted(candidates, key=lambda candidate: -candidate.score)
 
