@@ -9,10 +9,11 @@ from pydantic import BaseModel
 from figlang.adapters.folders import PEFT_CONFIG
 from figlang.adapters.manifest import Manifest
 from figlang.engine.checkpoint import read_json
-from figlang.training.recipe import RecipeFile
+from figlang.training.recipe import COLD, REUSE, RecipeFile
 from figlang.training.snippet import usage_section
 
 RECORD_FILE = "training.json"
+_STARTS = {COLD: "", REUSE: " It started from the installed adapters that fitted its data best."}
 
 
 class Record(BaseModel):
@@ -30,9 +31,8 @@ class Record(BaseModel):
 def card_text(spec: RecipeFile, folder: Path) -> str:
     manifest, record = Manifest.read(folder), Record.model_validate_json((folder / RECORD_FILE).read_bytes())
     settings = spec.training
-    start = {None: "", "cold": "", "reuse": " It started from the installed adapters that fitted its data best."}.get(
-        settings.start_from, f" It went on from the weights of an earlier `{settings.start_from}` adapter."
-    )
+    origin = read_json(folder / RECORD_FILE).get("start", {}).get("from") or settings.start_from or COLD
+    start = _STARTS.get(origin, f" It went on from the weights of an earlier `{origin}` adapter.")
     return joined(
         *opening(folder),
         "## Data",
