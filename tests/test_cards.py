@@ -6,7 +6,7 @@ from pathlib import Path
 import peft
 import pytest
 import transformers
-from tiny import tiny_lora
+from tiny import tiny_lora, tiny_prefix
 from tiny_figures import tiny_critic
 
 from figlang import ModelError
@@ -73,13 +73,7 @@ def test_a_bundled_cards_snippet_runs_on_the_real_base(name, real_base, monkeypa
     ],
 )
 def test_the_snippet_runs_for_forms_that_are_not_bundled(fields, tmp_path, tiny_base, monkeypatch):
-    if fields.get("method") == "prefix":
-        sizes = {"num_virtual_tokens": 5, "token_dim": 24, "num_attention_heads": 3}
-        config = peft.PrefixTuningConfig(task_type="SEQ_2_SEQ_LM", **sizes)
-        base = transformers.AutoModelForSeq2SeqLM.from_pretrained(tiny_base.name)
-        peft.get_peft_model(base, config).save_pretrained(tmp_path)
-    else:
-        tiny_lora(tmp_path, tiny_base)
+    (tiny_prefix if fields.get("method") == "prefix" else tiny_lora)(tmp_path, tiny_base)
     Manifest(name="kenning", base=Base(name=tiny_base.name), **fields).write(tmp_path)
     monkeypatch.chdir(tmp_path)
     card = joined(*opening(tmp_path))

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from hub_server import stand_in
-from tiny import tiny_lora
+from tiny import tiny_lora, tiny_prefix
 from tiny_figures import FARM, SEA, tiny_critic, tiny_figure
 
 from figlang import Zoo
@@ -88,8 +88,10 @@ def test_a_test_file_scores_what_is_published_and_is_not_quoted(hub, tiny_zoo, w
     assert workshop.requests and not any("|" in item.prompt for item in workshop.requests)
 
 
-def test_a_plain_adapter_is_sent_the_sentence_as_text(hub, tiny_zoo, workshop, tmp_path, tiny_base):
-    hub.host("bob/plain", tiny_lora(tmp_path / "plain", tiny_base))
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("make", [tiny_lora, tiny_prefix])
+def test_a_plain_adapter_is_sent_the_sentence_as_text(hub, tiny_zoo, workshop, tmp_path, tiny_base, make):
+    hub.host("bob/plain", make(tmp_path / "plain", tiny_base))
     tiny_zoo.pull("bob/plain", prompt="Adorn 100%s: {text} Now.")
     (found,) = tiny_zoo.rewrite(SENTENCE, "bob/plain", seed=1)
     assert [item.prompt for item in workshop.requests] == [f"Adorn 100%s: {SENTENCE} Now."]

@@ -77,4 +77,4 @@ class PromptedFigure(UngroundedFigure):
         prompt = (self.manifest.prompt or PLACEHOLDER).replace(PLACEHOLDER, sentence)
         longest = 28 + len(self.model.tokens(sentence))
         request = Request(prompt, self.folder, "", [Banned(self.model, options.avoid)], BEAM, max_tokens=longest)
-        return [Attempt(self._unaided(site), request, rank) for rank in range(BEAM)]
+        return [Attempt(Candidate(self.name, site.place, "", belief=0.0), request, rank) for rank in range(BEAM)]
