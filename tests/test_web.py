@@ -11,6 +11,7 @@ import sys
 import threading
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import httpx
@@ -154,6 +155,12 @@ def test_a_folders_card_and_audit_are_shown_and_run_nothing(tmp_path):
     assert "<h2>Data</h2>" in board
     assert "guard: refused share</th><td>0.250" in board
     assert not any(text in board for text in ("<script", "<img", "license: mit"))
+
+
+def test_a_pulled_figure_has_a_card_under_its_repo_id():
+    catalog = FakeZoo.load().catalog
+    catalog.add(replace(catalog.figures["simile"], label="ann/likeness"))
+    assert '<h3 class="name">ann/likeness</h3>' in zoo_board(catalog)
 
 
 def test_the_command_says_how_to_install_gradio(monkeypatch):

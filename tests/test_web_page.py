@@ -88,7 +88,8 @@ def test_rewrite_shows_figures_side_by_side_with_more_and_copy(tab, page):
     expect(simile.locator("mark")).to_have_text([f"overgrown as simile {number}" for number in (1, 2, 3)])
     expect(simile.locator(".origin")).to_have_text(["Reuses an example", "Adapts an example", "Newly written"])
     expect(simile.locator(".why").first).to_contain_text("suits the sentence")
-    assert simile.bounding_box()["y"] == desk.locator("[data-figure=metaphor]").bounding_box()["y"]
+    first, second, *_ = desk.locator(".sheet").all()
+    assert first.bounding_box()["y"] == second.bounding_box()["y"]
     press(simile, "More")
     expect(simile.locator("mark")).to_have_count(5)
     expect(simile.get_by_role("button", name="More")).to_have_count(0)
@@ -99,7 +100,7 @@ def test_rewrite_shows_figures_side_by_side_with_more_and_copy(tab, page):
 def test_rewrite_keeps_text_as_text_and_states_errors(tab, page):
     desk = tab("Rewrite")
     desk.get_by_label("Sentence").fill(f"It was {MARKUP} and the night was cold.")
-    desk.get_by_label("pun").check()
+    desk.get_by_label("pun", exact=True).check()
     press(desk, "Rewrite")
     expect(desk.locator(".text").first).to_contain_text(MARKUP)
     expect(desk.locator("[data-figure=pun]")).to_contain_text("No pun was good enough.")

@@ -21,13 +21,14 @@ _MARKDOWN = MarkdownIt("js-default").disable("image").use(front_matter_plugin)
 def zoo_board(catalog: Catalog) -> str:
     cards = [
         {
+            "name": name,
             "manifest": adapter.manifest,
             "is_figure": name in catalog.figures,
             "record": _record(adapter.folder),
             "card": _card(adapter.folder),
             "audit": audit_rows(adapter.folder),
         }
-        for name, adapter in catalog.adapters.items()
+        for name, adapter in (catalog.adapters | catalog.figures).items()
     ]
     return render("zoo", cards=cards)
 
