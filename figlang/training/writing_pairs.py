@@ -28,7 +28,7 @@ from figlang.writing.verse_words import last_word
 
 _OUTLINED_SCENES = 6
 _OPENING_GIVEN, _CHARACTERS_GIVEN, _FILLS = 0.45, 0.3, 0.55
-_GAPS = 0.78
+_GAPS, _RUN_WEIGHT = 0.9, 0.1
 
 
 def planner_pairs(work: Work, chance: random.Random) -> Iterator[Pair]:
@@ -104,7 +104,8 @@ def verse_pairs(work: Work, chance: random.Random) -> Iterator[Pair]:
     texts = [line.text for line in work.lines]
     for number, line in enumerate(work.lines):
         if chance.random() < _GAPS and (gaps := list(gaps_in(line.text))):
-            gap, around = chance.choice(gaps), ["", *texts, ""]
+            (gap,) = chance.choices(gaps, [_RUN_WEIGHT if gap.is_run else 1 for gap in gaps])
+            around = ["", *texts, ""]
             yield gap_prompt(work.title, around[number], gap, around[number + 2]), gap.words
             continue
         closes = line.text.endswith((".", "?", "!")) and (number == len(texts) - 1 or chance.random() < 0.8)

@@ -1,15 +1,18 @@
-"""The runs of words that may be cut from a line of verse, to be written anew."""
+"""The words, and runs of words, that may be cut from a line of verse to be written anew."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations_with_replacement
 
 from figlang.figures.words import content_words
 from figlang.prosody.meter import syllable_count
+from figlang.text.words import word_set
 
-_SYLLABLES = range(2, 6)
+_MOST_SYLLABLES = 5
 _WORD = re.compile(r"[A-Za-z][A-Za-z'-]*")
+# The slight words that another can often stand in for. A pronoun or a helping verb binds the lines around it.
+_LOOSE = word_set("the a this that my our your some all each and but on in at by with from can will may just when as")
 
 
 @dataclass(frozen=True)
@@ -22,13 +25,26 @@ class Gap:
     start: int
     end: int
 
+    @property
+    def is_run(self) -> bool:
+        return " " in self.words
+
+    @property
+    def is_slight(self) -> bool:
+        return not content_words(self.words)
+
+    def is_clear_of(self, other: "Gap") -> bool:
+        """Whether a word stands between the two, so that each can be filled with no thought of the other."""
+        return self.end < other.start or other.end < self.start
+
 
 def gaps_in(line: str) -> Iterator[Gap]:
-    """Each has several words, a full one among them, and no stop. The last word bears the rhyme, and stays."""
+    """None holds a stop. The last word bears the rhyme, and stays."""
     words = list(_WORD.finditer(line))
     edges = [0, *accumulate(syllable_count(word[0]) for word in words)]
-    for first, last in combinations(range(len(words) - 1), 2):
+    for first, last in combinations_with_replacement(range(len(words) - 1), 2):
         left, right = words[first].start(), words[last].end()
         cut = line[left:right]
-        if edges[last + 1] - edges[first] in _SYLLABLES and content_words(cut) and not re.search(r"[^\w' -]", cut):
+        is_whole = edges[last + 1] - edges[first] <= _MOST_SYLLABLES and not re.search(r"[^\w' -]", cut)
+        if is_whole and (content_words(cut) or cut.lower() in _LOOSE):
             yield Gap(line[:left], cut, line[right:], edges[first], edges[last + 1])

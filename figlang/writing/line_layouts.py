@@ -46,7 +46,7 @@ class LineLayouts:
     def may_rework(self, number: int, texts: Texts, example: str) -> bool:
         """Whether an example line scans here, and ends on a word that the rhymes allow."""
         line, word = self.plan.lines[number], last_word(example)
-        if not fits(example, self.form.meters[number]) or not any(gaps_in(example)):
+        if not fits(example, self.form.meters[number]) or not any(gap.is_run for gap in gaps_in(example)):
             return False
         if line.end:
             return word == line.end.lower()

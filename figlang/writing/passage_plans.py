@@ -13,7 +13,7 @@ from figlang.writing.passages import LONGEST_PASSAGE, Passage, Passages
 from figlang.writing.verse_words import ends_sentence
 
 # Further than this, a passage is about something else, and lines are composed in its place.
-_NEAR_ABOVE = 0.2
+_NEAR_ABOVE = 0.1
 _SHORTLIST = 12
 _LOOKED_AT = 1500
 # A passage that is one thought from end to end is worth a little distance from the subject.

@@ -23,6 +23,9 @@ _JITTER = 0.02
 # Below this a retold plot makes sense less often than a story that is written anew.
 _WORTH_BORROWING = 0.15
 _NEAR_ABOVE = 0.4
+# How much it counts to be near an example's title, its opening and what follows that.
+_TITLE_WEIGHTS, _OPENING_WEIGHTS = np.array([0.15, 0.1, 0.1]), np.array([0.05, 0.4, 0.2])
+_TITLE_ALONE_WEIGHTS = np.array([0.55, 0.25, 0.2])
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,8 @@ class Plots:
         opening = plan.lines[0].text or "" if plan.lines[0].locked else ""
         title, first = self._workshop.embedder.embed([plan.title, opening or plan.title])
         by_title, by_opening = self._vectors @ title, self._vectors @ first
-        nearness = by_title @ np.float32([0.15, 0.1, 0.1]) + by_opening @ np.float32([0.05, 0.4, 0.2])
-        nearness = nearness if opening else by_title @ np.float32([0.55, 0.25, 0.2])
+        nearness = by_title @ _TITLE_WEIGHTS + by_opening @ _OPENING_WEIGHTS
+        nearness = nearness if opening else by_title @ _TITLE_ALONE_WEIGHTS
         near = (row for row in np.argsort(-nearness) if opening or nearness[row] > _NEAR_ABOVE)
         suited = (int(row) for row in near if _suits(self._works[row], plan, bool(opening)))
         rows = [row for row, _ in zip(suited, range(_JUDGED), strict=False)]

@@ -8,16 +8,14 @@ from figlang.decoding.constraints import has_phrase
 from figlang.writing.line_layouts import Texts
 from figlang.writing.plan import Plan, Progress
 from figlang.writing.poet import Poet
-from figlang.writing.reworking import Reworker
-from figlang.writing.verse_lines import ECHO_COST, LineWriter, NewLine
+from figlang.writing.reworking import reworkings
+from figlang.writing.verse_lines import ECHO_COST, LineWriter
 from figlang.writing.verse_words import last_word, slots
 
 _POEMS = 2
 _ENDINGS = 14
 _JUDGED = 20
-_JUDGED_REWORKINGS = 8
 _ROUNDS, _REWORKING_ROUNDS = 3, 2
-_WISH_CREDIT = 0.6
 # A poem so far, with the sum of its lines' scores.
 Beam = dict[Texts, float]
 
@@ -93,16 +91,7 @@ def _extended(writer: LineWriter, number: int, beam: Beam) -> Iterator[tuple[Tex
     """The beam's poems with this line added, best first."""
     line, workshop = writer.plan.lines[number], writer.poet.workshop
     own_words = " ".join([*writer.plan.own_words, *line.keywords])
-    for found in _rounds(writer, number, list(beam)):
-        judged = _JUDGED_REWORKINGS if line.reworks else _JUDGED
-        found = sorted({new.texts: new for new in found}.values(), key=lambda new: -new.promise)[:judged]
-        scores = {
-            new.texts: beam[(*new.texts[:number], None, *new.texts[number + 1 :])]
-            + math.log(worth + 0.02)
-            - ECHO_COST * new.echoes
-            + _WISH_CREDIT * new.wishes
-            for new, worth in zip(found, workshop.critic.worth([new.trial for new in found]), strict=True)
-        }
+    for scores in _rounds(writer, number, beam):
         has_yielded = False
         for texts in sorted(scores, key=lambda texts: -scores[texts]):
             # A comparison can run over the line's end, so the guard reads the line before as well.
@@ -120,15 +109,23 @@ def _extended(writer: LineWriter, number: int, beam: Beam) -> Iterator[tuple[Tex
     raise InputError(f"Line {number + 1} cannot be written in meter and rhyme with: {', '.join(wanted)}.")
 
 
-def _rounds(writer: LineWriter, number: int, beam: Sequence[Texts]) -> Iterator[list[NewLine]]:
-    """Candidates, for as long as none will do: reworkings of the example, then composed lines."""
-    line, reworker = writer.plan.lines[number], Reworker(writer.layouts, writer.seed)
-    for turn in range(_REWORKING_ROUNDS if line.reworks else 0):
-        yield [new for texts in beam for new in reworker.candidates(number, texts, turn)]
+def _rounds(writer: LineWriter, number: int, beam: Beam) -> Iterator[Beam]:
+    """Longer poems, for as long as none will do: with the example reworked, and then with a line composed."""
+    line = writer.plan.lines[number]
+    best = max(beam, key=lambda texts: beam[texts])
+    for breadth in range(1, _REWORKING_ROUNDS + 1) if line.reworks else ():
+        yield reworkings(writer.layouts, number, best, breadth, writer.seed)
     line.reworks = None
     for turn in range(_ROUNDS):
         image = line.image if line.figure and line.image and not turn else ""
-        yield writer.candidates(number, beam, image, (turn + 1) * _ENDINGS // len(beam), turn)
+        found = writer.candidates(number, list(beam), image, (turn + 1) * _ENDINGS // len(beam), turn)
+        found = sorted({new.texts: new for new in found}.values(), key=lambda new: -new.promise)[:_JUDGED]
+        yield {
+            new.texts: beam[(*new.texts[:number], None, *new.texts[number + 1 :])]
+            + math.log(worth + 0.02)
+            - ECHO_COST * new.echoes
+            for new, worth in zip(found, writer.poet.workshop.critic.worth([new.trial for new in found]), strict=True)
+        }
 
 
 def _varied(writer: LineWriter, number: int, ranked: Iterator[tuple[Texts, float]]) -> list[tuple[Texts, float]]:

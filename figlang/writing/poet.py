@@ -42,7 +42,7 @@ class Poet:
         else:
             self._poems = read_rows(Work, examples_file(self.adapter.folder))
             lines = [(poem.title, line.text) for poem in self._poems for line in poem.lines]
-        self.words = VerseWords(workshop.model, [text for _, text in lines])
+        self.words = VerseWords(workshop.model, workshop.embedder, [text for _, text in lines])
         self.endings = Endings(workshop.embedder, lines, self.words.words)
         # Prose is not cut into lines, so its openings seldom stand by themselves.
         self.openings = (

@@ -26,16 +26,12 @@ ECHO_COST = 0.25
 
 @dataclass(frozen=True)
 class NewLine:
-    """`promise` is a guess at its worth that costs nothing; `echoes` counts the full words that it says again.
-
-    `wishes` counts what it gains of the plan's keywords and figure, less what it loses.
-    """
+    """`promise` is a guess at its worth that costs nothing; `echoes` counts the full words that it says again."""
 
     texts: Texts
     trial: Trial
     promise: float
     echoes: int
-    wishes: int = 0
 
 
 class LineWriter:

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+
+import numpy as np
 
 from figlang.decoding.metered import MeteredWords, Slot
 from figlang.decoding.model import LanguageModel
-from figlang.figures.words import WORD, lower_words
+from figlang.engine.encoders import Embedder
+from figlang.engine.interface import Floats
+from figlang.figures.retrieval import cached_vectors
+from figlang.figures.words import FUNCTION_WORDS, WORD, lemma, lower_words
 from figlang.prosody.meter import advance
 from figlang.safety.words import is_blocked_word
 
 _METERS_KEPT = 12
+_NEIGHBOURS, _ALIKE = 80, 14
 _SENTENCE_END = re.compile(r"""[.!?]["”’']?\s*$""")
 
 
@@ -38,9 +44,21 @@ def ends_sentence(text: str) -> bool:
 
 
 class VerseWords:
-    def __init__(self, model: LanguageModel, texts: Sequence[str]) -> None:
+    def __init__(self, model: LanguageModel, embedder: Embedder, texts: Sequence[str]) -> None:
+        self._embedder = embedder
         self.known_lines = {tuple(lower_words(text)) for text in texts}
         spellings = {word for text in texts for word in WORD.findall(text)}
         words = sorted(word for word in spellings if word.islower() or word.split("'")[0] == "I")
         self.words = [word for word in words if not is_blocked_word(word)]
         self.metered = lru_cache(_METERS_KEPT)(lambda meter: MeteredWords(model, self.words, meter))
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return cached_vectors(self._embedder, self.words)
+
+    def alike(self, word: str, start: int, end: int, meter: str) -> list[str]:
+        """The full words nearest in meaning that would fill the same syllables."""
+        nearness = self._vectors @ self._embedder.embed([word.lower()])[0]
+        near = (self.words[row] for row in np.argsort(-nearness)[:_NEIGHBOURS])
+        others = (other for other in near if other not in FUNCTION_WORDS and lemma(other) != lemma(word.lower()))
+        return [other for other in others if advance(other, start, meter) == end][:_ALIKE]

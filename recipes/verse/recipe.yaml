@@ -12,4 +12,4 @@ limits: >-
   sense as a whole.
 judged: >-
   Apt / keep %, for quatrains, by three model raters (see docs/quality.md): 11 / 0.
-training: {rank: 8, passes: 1, most_rows: 640, batch_size: 16, learning_rate: 0.001, validation: 0.005, start_from: verse}
+training: {rank: 8, passes: 1, most_rows: 380, batch_size: 16, learning_rate: 0.0006, validation: 0.004, seed: 1, start_from: verse}
