@@ -15,6 +15,7 @@ from figlang.figures.inflections import has_keyword
 from figlang.prosody.meter import fits, syllable_count
 from figlang.prosody.rhyme import rhymes
 from figlang.writing.reading import time_of
+from figlang.writing.reworking import changed_words
 from figlang.writing.verse_words import last_word
 
 SENTENCES = {
@@ -105,6 +106,18 @@ def test_a_story_keeps_its_opening_keywords_and_locked_lines(zoo):
     assert zoo.write(story.plan, seed=2).lines[:4] == story.lines[:4]
 
 
+def test_a_retold_plot_takes_the_openings_hero_and_yields_to_an_edit(zoo):
+    plan = zoo.plan("The Cake", opening="Zoë baked a cake for her brother.", density=0, seed=1)
+    story = zoo.write(plan, seed=1)
+    assert all(line.reworks for line in story.lines[1:])
+    assert story.text.count("Zoë") > 1
+    assert not any(has_phrase(story.text, word) for word in ("I", "me", "my"))
+    plan.lines[4].keywords = ["umbrella"]
+    last = zoo.write(plan, seed=1).lines[4]
+    assert has_keyword(last.text, "umbrella")
+    assert last.reworks is None
+
+
 def test_an_edited_plan_is_followed_around_a_locked_line(zoo):
     plan = zoo.plan("The Lost Key", genre="mystery", flashback=True, density=0, seed=1)
     plan.lines[1].text, plan.lines[1].locked = "It cost $5 + tax | see #3. Nobody cared", True
@@ -190,6 +203,17 @@ def test_a_sonnet_scans_rhymes_and_holds_its_figures(zoo):
     assert all(rhymes(ends[a], ends[b]) for a, b in [(0, 2), (1, 3), (4, 6), (5, 7), (8, 10), (9, 11), (12, 13)])
     assert any(line.figure for line in lines)
     assert all(has_phrase(line.text, line.image) for line in lines if line.figure)
+
+
+def test_reworked_lines_are_new_and_give_way_to_the_poets_rhyme(zoo):
+    plan = zoo.plan("The Old Dog", "quatrain", keywords="meadow", seed=1)
+    lines = zoo.write(plan, seed=1).lines
+    assert has_phrase(" ".join(line.text for line in lines), "meadow")
+    assert sum(changed_words(line.reworks, line.text) >= 2 for line in lines if line.reworks) >= 3
+    assert all(line.text != line.reworks for line in lines)
+    plan.lines[0].text, plan.lines[0].locked = "The meadow and the dog are both asleep,", True
+    assert rhymes("asleep", last_word(zoo.write(plan, seed=1).lines[2].text))
+    assert not any(line.reworks for line in zoo.plan("The Old Dog", "quatrain", fresh=True, seed=1).lines)
 
 
 def test_a_line_that_nothing_rhymes_with_is_refused_by_name(zoo):

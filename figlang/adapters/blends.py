@@ -76,7 +76,7 @@ def _manifest(parts: Sequence[Manifest]) -> Manifest:
     """The heaviest part's, loosened so that it allows whatever any part may write."""
     markers = [part.marker or "" for part in parts]
     forbidden = set.intersection(*(set((part.forbidden or "").split()) for part in parts))
-    changes = {
+    changes: dict[str, object] = {
         "description": f"A blend of {' and '.join(part.name for part in parts)}.",
         "tone": "comic" if any(part.tone == "comic" for part in parts) else "plain",
         "marker": " ".join(markers) if all(markers) else None,

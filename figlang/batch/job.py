@@ -102,6 +102,8 @@ def _survey(table: Table) -> tuple[int, list[str], str]:
 
 
 def _layout(table: Table, output: str | Path | None, as_json: bool, columns: list[str], column: str, n: int) -> Layout:
+    if Path(output or "").suffix.lower() == ".xlsx":
+        raise InputError("An .xlsx file cannot be written. Name the output .csv, .tsv, .jsonl or .txt.")
     endings: dict[str, Format] = {**FORMATS, ".txt": "lines"}
     form = "jsonl" if as_json else endings.get(Path(output or "").suffix.lower(), table.format)
     delimiter = "\t" if form == "tsv" else table.delimiter if table.format == "csv" else ","

@@ -15,7 +15,9 @@ def list_adapters(as_json: AsJson = False) -> None:
     from figlang.adapters.catalog import Catalog
 
     catalog = Catalog()
-    manifests = [adapter.manifest for adapter in (catalog.figures | catalog.adapters).values()]
+    manifests = [
+        item.manifest.model_copy(update={"name": item.name}) for item in (catalog.figures | catalog.adapters).values()
+    ]
     if as_json:
         emit(to_json([item.model_dump(include={"name", "kind", "method", "tone"}) for item in manifests]), None)
     else:

@@ -16,10 +16,14 @@ class Strict(BaseModel):
 
 
 Model = TypeVar("Model", bound=BaseModel)
+_MOST_ALIASES = 14
 
 
 def parse_yaml(model: type[Model], source: str, name: str) -> Model:
     try:
+        # Aliases of aliases would let a small file fill the memory.
+        if sum(isinstance(token, yaml.AliasToken) for token in yaml.scan(source)) > _MOST_ALIASES:
+            raise InputError(f"{name}: over the limit of {_MOST_ALIASES} YAML aliases. Write the values out.")
         # Scalars stay strings until the model types them, so that the keyword "no" or the title "1984" survives.
         fields = yaml.load(source, Loader=yaml.BaseLoader)
     except yaml.YAMLError as error:

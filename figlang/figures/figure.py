@@ -281,7 +281,8 @@ class Figure:
         tag = f" ({self.manifest.tag}: {source.tag})" if self.manifest.tag and source.tag else ""
         if candidate.tail:
             return f'{change}, followed by a consequence of "{source.key}"'
-        return f'"{span}" is taken as "{source.key}" and pictured by "{source.idea}"{tag}'
+        taken = "" if content_lemmas(span) == content_lemmas(source.key) else f'taken as "{source.key}" and '
+        return f'"{span}" is {taken}pictured by "{source.idea}"{tag}'
 
 
 def uses_any(text: str, phrases: Sequence[str]) -> bool:

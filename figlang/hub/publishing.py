@@ -21,7 +21,6 @@ CHOOSE_EXAMPLES = (
     "Say whether the training sentences may be published: --with-examples or --without-examples "
     "(in Python, examples=True or examples=False)."
 )
-_BUNDLED_CARDS = BUNDLED.parent.parent / "cards"
 _ORIGIN_SECTIONS = re.compile(r"^## (?:Data|Training)\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL)
 _NO_EXAMPLES = (
     "## Published without its examples\n\n"
@@ -62,7 +61,7 @@ def prepare(adapter: Adapter, target: Path, examples: bool, source: str) -> None
     for name in FILES if examples else WEIGHT_FILES:
         if (adapter.folder / name).exists():
             shutil.copyfile(adapter.folder / name, target / name)
-    own = _BUNDLED_CARDS / f"{adapter.name}.md" if adapter.folder.parent == BUNDLED else adapter.folder / CARD_FILE
+    own = adapter.folder / CARD_FILE
     card = read_text(own).replace("\r\n", "\n") if own.exists() else ""
     if examples:
         card = card or joined(*opening(target), *scores(adapter.manifest))

@@ -4,7 +4,6 @@ import re
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import get_args
 
 import gradio as gr
@@ -19,7 +18,7 @@ from figlang.web.markup import render
 from figlang.web.panel import Click, Panel, View, examples, file_picker
 from figlang.web.plan_form import edited
 from figlang.web.visitors import installed_figures, read_upload, safe_plan, seed_of
-from figlang.writing.forms import STORY, check_form
+from figlang.writing.forms import STORY, check_form, verse_form_names
 from figlang.writing.plan import Plan, Written
 from figlang.zoo import Zoo
 
@@ -38,7 +37,7 @@ class Work:
 class WritingTab:
     def __init__(self, zoo: Zoo, lane: Lane) -> None:
         self._zoo = zoo
-        forms = sorted(file.name.removesuffix(".yaml") for file in (files("figlang.writing") / "data").iterdir())
+        forms = verse_form_names()
         with gr.Row():
             title = gr.Textbox(
                 next(iter(_EXAMPLES)), label="Title", max_lines=1, scale=3, min_width=280, elem_classes="manuscript"

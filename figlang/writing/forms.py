@@ -53,6 +53,10 @@ def _files() -> dict[str, FormFile]:
     return {path.stem: FormFile.load(path) for path in sorted(_FOLDER.glob("*.yaml"))}
 
 
+def verse_form_names() -> list[str]:
+    return list(_files())
+
+
 def check_form(name: str, choices: tuple[str, ...] = (STORY,)) -> str:
     """The form's own name. Every form of verse is known, and `choices` besides."""
     spelt = re.sub(r"[ _-](?:sonnet|verse)$", "", name.strip().lower())

@@ -1,0 +1,129 @@
+"""Other words for the gaps in an example line, decoded in its meter and made ready for the critic."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from figlang.adapters.rows import Match, Trial
+from figlang.decoding.constraints import Banned, OneOf, has_phrase
+from figlang.decoding.metered import MeteredLine, Slot, capitalised
+from figlang.decoding.search import Constraint, Output, Request, decode
+from figlang.figures.words import content_lemmas, content_words, lemma, lower_words
+from figlang.writing.gaps import Gap, gaps_in
+from figlang.writing.line_layouts import LineLayouts, arrangements
+from figlang.writing.prompts import gap_prompt
+from figlang.writing.verse_words import slots
+
+REWORK = "rework"
+_FULL_GAPS, _SLIGHT_GAPS, _RUNS, _KEYWORD_GAPS = 4, 2, 1, 3
+_BEAM = 3
+_JITTER = 0.4
+_WORDS_BEFORE, _WORDS_AFTER = 5, 3
+
+
+@dataclass(frozen=True)
+class Fill:
+    gap: Gap
+    words: str
+    trial: Trial
+
+    @property
+    def line(self) -> str:
+        return f"{self.gap.before}{self.words}{self.gap.after}"
+
+    @property
+    def promise(self) -> float:
+        """A guess at its worth that costs nothing."""
+        return 3.5 * self.trial.match.chance + 3 * self.trial.match.sentence + self.trial.match.sense
+
+
+@dataclass(frozen=True)
+class GapFiller:
+    """The work on one line, between the `previous` and the `following`."""
+
+    layouts: LineLayouts
+    number: int
+    previous: str
+    following: str
+
+    def fills(self, breadth: int, seed: int) -> list[Fill]:
+        jobs = [(gap, request) for gap, fixed in self._gaps(breadth, seed) for request in self._requests(gap, fixed)]
+        outputs = decode(self.layouts.poet.workshop.model, [request for _, request in jobs])
+        found = {(gap, out.text): out for (gap, _), outs in zip(jobs, outputs, strict=True) for out in outs}
+        return list(self._described([(gap, out) for (gap, text), out in found.items() if _differs(gap, text)]))
+
+    def _gaps(self, breadth: int, seed: int) -> list[tuple[Gap, Sequence[Slot]]]:
+        """The gaps that cost the poem least, and some more with the plan's keywords fixed in them."""
+        plan, random = self.layouts.plan, np.random.default_rng(seed)
+        line = plan.lines[self.number]
+        precious = content_lemmas(" ".join([plan.title, self.previous, self.following, *line.required]))
+
+        def cost(gap: Gap) -> float:
+            cut, spoils_image = content_lemmas(gap.words), (line.image or "") not in f"{gap.before}|{gap.after}"
+            planned = cut & content_lemmas(" ".join(line.keywords))
+            size = gap.is_run * (gap.end - gap.start + 2 * (not content_words(gap.words.split()[-1])))
+            return 3 * len(cut & precious) + 2 * spoils_image + 0.5 * len(planned) + size - _JITTER * random.gumbel()
+
+        gaps = sorted(gaps_in(line.reworks or ""), key=cost)
+        chosen = [
+            *[gap for gap in gaps if not gap.is_run and not gap.is_slight][: breadth * _FULL_GAPS],
+            *[gap for gap in gaps if gap.is_slight][: breadth * _SLIGHT_GAPS],
+            *[gap for gap in gaps if gap.is_run][: breadth**2 * _RUNS],
+        ]
+        missing = [word for word in line.all_keywords if not has_phrase(line.reworks or "", word)]
+        required = [word for word in missing if word in line.required]
+        keyed: list[tuple[Gap, Sequence[Slot]]] = []
+        for words in [required] if required else [[word] for word in missing]:
+            room = [(gap, fixed) for gap in gaps if not gap.is_slight for fixed in self._placings(gap, words)]
+            keyed += room[: breadth * _KEYWORD_GAPS * (3 if required else 1)]
+        return [*((gap, ()) for gap in chosen), *keyed]
+
+    def _placings(self, gap: Gap, words: Sequence[str]) -> Iterator[tuple[Slot, ...]]:
+        meter = self.layouts.form.meters[self.number]
+        every = (slots(self.layouts.spelling.hide(word), meter, trusted=True) for word in words)
+        return arrangements([[one for one in found if gap.start <= one.start < one.end <= gap.end] for found in every])
+
+    def _requests(self, gap: Gap, fixed: Sequence[Slot]) -> Iterator[Request]:
+        poet, hide, meter = self.layouts.poet, self.layouts.spelling.hide, self.layouts.form.meters[self.number]
+        model, example = poet.workshop.model, f"{gap.before}{gap.words}{gap.after}"
+        opens = not gap.before and example[0].isupper() and (example[:2] != "I " or not self.previous[-1:].isalpha())
+        own = {word for slot in fixed for word in lower_words(slot.text)}
+        anew = Banned(model, {lower_words(gap.words)[0], *content_words(example)} - own)
+        ways: list[list[Constraint]] = [
+            [anew, MeteredLine(model, poet.words.metered(meter), fixed, opens, False, (gap.start, gap.end))]
+        ]
+        if not (fixed or gap.is_run or gap.is_slight):
+            alike = poet.words.alike(gap.words, gap.start, gap.end, meter)
+            ways += [[OneOf(model, map(capitalised, alike) if opens else alike)]] if alike else []
+        prompt = gap_prompt(hide(self.layouts.plan.title), hide(self.previous), gap, hide(self.following))
+        return (Request(prompt, poet.adapter.folder, "", way, _BEAM, max_tokens=16) for way in ways)
+
+    def _described(self, found: Sequence[tuple[Gap, Output]]) -> Iterator[Fill]:
+        plan, embed = self.layouts.plan, self.layouts.poet.workshop.embedder.embed
+        line, texts = plan.lines[self.number], [self.layouts.spelling.restore(output.text) for _, output in found]
+        lines = [f"{gap.before}{text}{gap.after}" for (gap, _), text in zip(found, texts, strict=True)]
+        title, example, *vectors = embed([plan.title, line.reworks or "", *lines])
+        likeness = (embed(texts) * embed([gap.words for gap, _ in found])).sum(axis=1) if found else []
+        before = "".join(f"{word} " for word in self.previous.split()[-_WORDS_BEFORE:])
+        context = " ".join([f"{before}{line.reworks}", *self.following.split()[:_WORDS_AFTER]])
+        for (gap, output), text, vector, alike in zip(found, texts, vectors, likeness, strict=True):
+            match = Match(
+                chance=output.log_probability / 10,
+                sense=float(alike),
+                sentence=float(vector @ example),
+                key=float((vector - example) @ title),
+                same_frame=len(lower_words(text)) == len(lower_words(gap.words)),
+                verbatim=not gap.is_run,
+                lost_words=len(content_words(gap.words)),
+                stranger=any(has_phrase(gap.words, word) for word in line.keywords),
+                awkward=gap.start == 0,
+            )
+            start = len(before + gap.before)
+            trial = Trial(REWORK, context, start, start + len(gap.words), text, "", 0, output.fluency, match=match)
+            yield Fill(gap, text, trial)
+
+
+def _differs(gap: Gap, text: str) -> bool:
+    """Another form of the same word is no change."""
+    return not {lemma(word) for word in lower_words(text)} <= {lemma(word) for word in lower_words(gap.words)}

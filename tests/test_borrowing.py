@@ -1,0 +1,74 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from figlang import InputError
+from figlang.adapters.rows import Work, WorkLine
+from figlang.core.validation import parse_yaml
+from figlang.prosody.meter import syllable_count
+from figlang.writing.gaps import gaps_in
+from figlang.writing.passages import _sentence_runs
+from figlang.writing.plan import Plan
+from figlang.writing.recasting import Hero, is_first_person, recast
+from figlang.writing.reworking import changed_words
+
+TOLD = [
+    "My bike had a flat, and I was late.",
+    "I blamed myself and took my coat.",
+    "A man lent me his, for mine was wet.",
+]
+
+
+@pytest.mark.parametrize(
+    ("hero", "retold"),
+    [
+        (Hero(), " ".join(TOLD)),
+        (
+            Hero("she", "Zoë"),
+            "Her bike had a flat, and she was late. Zoë blamed herself and took her coat. "
+            "A man lent Zoë his, for hers was wet.",
+        ),
+        (
+            Hero("they"),
+            "Their bike had a flat, and they were late. They blamed themselves and took their coat. "
+            "A man lent them his, for theirs was wet.",
+        ),
+    ],
+)
+def test_a_plot_is_retold_about_another_hero(hero, retold):
+    assert " ".join(recast(TOLD, hero)) == retold
+
+
+def test_only_a_nameless_first_person_plot_can_be_retold():
+    assert is_first_person(TOLD)
+    assert not is_first_person(["I met Tom at the gate."])
+    assert not is_first_person(['The clerk said, "I am new."'])
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(["the", "river,", "runs", "below", "a", "cold", "window", "I", "it's"]), max_size=9))
+def test_a_gap_is_whole_words_before_the_rhyme(words):
+    line = " ".join([*words, "sea."])
+    for gap in gaps_in(line):
+        assert gap.before + gap.words + gap.after == line
+        assert gap.after.endswith(" sea.")
+        assert "," not in gap.words
+        assert (syllable_count(gap.before), syllable_count(gap.words)) == (gap.start, gap.end - gap.start)
+
+
+def test_changes_are_counted_in_words():
+    assert changed_words("The cold wind blows.", "the cold wind blows") == 0
+    assert changed_words("The cold wind blows.", "A cold rain blows.") == 2
+    assert changed_words("The cold wind blows.", "The tempest blows.") == 2
+
+
+def test_a_passage_is_whole_sentences_that_point_back_to_nothing():
+    texts = ["A man walks", "to town.", "He sings.", "The bells ring,", "and stop."]
+    poem = Work("Town", tuple(map(WorkLine, texts)), scheme="xxxxx")
+    assert list(_sentence_runs(poem)) == [(0, 2), (0, 3), (0, 5), (3, 5)]
+
+
+def test_a_plan_of_nested_aliases_is_refused():
+    levels = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(30))
+    with pytest.raises(InputError, match="aliases"):
+        parse_yaml(Plan, f"a0: &a0 [x]\n{levels}", "plan.yaml")
