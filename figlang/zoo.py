@@ -34,6 +34,7 @@ from figlang.text.checks import sentence_problem, title_problem
 from figlang.text.documents import Draft, TextDraft
 from figlang.writing.author import Author
 from figlang.writing.blank_plans import blank_poem, blank_story
+from figlang.writing.continuation import Continuations, continue_text
 from figlang.writing.fill import Filler, Fillings, gap_pieces
 from figlang.writing.forms import STORY, check_form
 from figlang.writing.plan import Plan, Progress, Written, keyword_problem
@@ -289,6 +290,23 @@ class Zoo:
     def export(self, folder: str | Path, names: Words = (), *, examples: bool | None = None) -> list[Path]:
         """Write a folder that is ready to upload for each adapter named, or for each bundled one."""
         return export(self.catalog, Path(folder), _words(names), examples)
+
+    def continue_text(
+        self,
+        text: str,
+        n: int = 3,
+        *,
+        keywords: Words = (),
+        decoding: Decoding | str = "top-p",
+        seed: int | None = None,
+    ) -> Continuations:
+        """Finish the text's last sentence or, if it is finished, write the next. Each of `keywords` will appear."""
+        _check_range("n", n, 1, limits.SUGGESTIONS)
+        required = _words(keywords)
+        _check_range("The number of keywords", len(required), 0, limits.GAPS)
+        for problem in (sentence_problem(text), *map(keyword_problem, required)):
+            _refuse(problem)
+        return continue_text(self.workshop, text, n, _seed(seed), _decoding(decoding), required)
 
     def _figure_names(self, figures: Words | None, density: float) -> list[str] | None:
         _check_range("density", density, 0, 1)

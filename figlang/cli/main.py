@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from figlang.cli import adapters, demo, drafts, figures, fill, hub, new, scan, writing
+from figlang.cli import adapters, continuation, demo, drafts, figures, fill, hub, new, scan, writing
 from figlang.core.errors import FiglangError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ for command in (
     scan.scan,
 ):
     app.command()(command)
+app.command("continue")(continuation.continue_text)
 app.command("list")(adapters.list_adapters)
 app.command()(new.new)
 app.command()(adapters.train)

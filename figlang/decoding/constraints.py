@@ -114,6 +114,27 @@ class OneSentence:
             scores[END] = -np.inf
 
 
+class FinishesSentence:
+    """Goes on from `begun` with a new word, for `least` tokens or more. From twice that, a stop grows likelier."""
+
+    def __init__(self, model: LanguageModel, begun: str, least: int) -> None:
+        self._model, self._least = model, least
+        self._stops = model.matching("[.!?]")
+        self._unfit = model.matching(f"[^A-Za-z0-9,.!?;:'{WORD_START}-]|[.]{{2}}")
+        follows = "^,$|" * begun[-1:].isalnum()
+        self._opens = model.matching(f"{follows}^{WORD_START}(?:[A-Z{'a-z0-9' * bool(begun)}]|$)")
+
+    def adjust(self, written: Tokens, scores: Floats) -> None:
+        if _ENDED.search(self._model.text(written)):
+            scores.fill(-np.inf)
+            scores[END] = 0
+            return
+        scores[self._unfit if written else ~self._opens] = -np.inf
+        if written and self._model.pieces[written[-1]] == WORD_START:
+            scores[~self._model.continues_word] = -np.inf
+        scores[self._stops] += -np.inf if len(written) < self._least else max(len(written) - 2 * self._least, 0) / 2
+
+
 class Phrase:
     """Words that belong inside a sentence: exactly `words` of them, if that is given."""
 
