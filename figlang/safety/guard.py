@@ -1,6 +1,8 @@
 """The guard judges what figlang adds to a text, never what the user wrote."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import SequenceMatcher
 from typing import Protocol
 
@@ -12,6 +14,20 @@ __all__ = ["Guard", "is_blocked_word", "sensitive_subject"]
 
 # The labels "toxic" and "threat" are left out: they fire on dark fiction and on plain dislike.
 _LIMITS = {"identity_hate": ("hateful", 0.3), "obscene": ("obscene", 0.6), "insult": ("insulting", 0.7)}
+
+# Given a source and a result, why the result is refused, or None.
+Check = Callable[[str, str], str | None]
+_further_check: ContextVar[Check] = ContextVar("further_check", default=lambda source, result: None)
+
+
+@contextmanager
+def also_checking(check: Check) -> Iterator[None]:
+    """Within this, and in this thread alone, every guard asks `check` too. Work on a hidden text is checked so."""
+    token = _further_check.set(check)
+    try:
+        yield
+    finally:
+        _further_check.reset(token)
 
 
 class ToxicityScorer(Protocol):
@@ -26,7 +42,7 @@ class Guard:
 
     def objections(self, pairs: Sequence[tuple[str, str]]) -> list[str | None]:
         """For each (what the user wrote, the resulting text), why it is refused, or None."""
-        reasons = [_rule_objection(*pair) for pair in pairs]
+        reasons = [rule_objection(*pair) or _further_check.get()(*pair) for pair in pairs]
         additions = [[] if reason else _additions(*pair) for pair, reason in zip(pairs, reasons, strict=True)]
         batch = list(dict.fromkeys(text for texts in additions for text in texts))
         scores = dict(zip(batch, self._toxicity.scores(batch), strict=True)) if batch else {}
@@ -36,7 +52,7 @@ class Guard:
         ]
 
 
-def _rule_objection(source: str, result: str) -> str | None:
+def rule_objection(source: str, result: str) -> str | None:
     # A reason is shown to the user, so it never repeats the word.
     own = offences(source)
     if kind := next((kind for root, kind in offences(result).items() if root not in own), None):

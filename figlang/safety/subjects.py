@@ -2,6 +2,7 @@
 
 import re
 
+from figlang.safety.targets import is_about_identity
 from figlang.safety.words import group_mentions, listed, lowered, sentences, tokens
 
 # Death in a figure of speech, or of something other than the person named.
@@ -33,6 +34,7 @@ _MOURNING = re.compile(
     rf"|(?:{_KIN}) 's death|(?:{_KIN}) (?:has |had |just |recently )*(?:died|is dead|is dying|was killed))\b"
 )
 _DEATH = re.compile(r"\b(\w+) (?:(?:has|had|have|just|recently) )*(?:died|was killed|was murdered|is dead|are dead)\b")
+_TARGETS = ("mosque", "synagogue", "church", "temple", "gurdwara", "women", "men", "elderly", "pensioners", "gays")
 _DEVICES = {
     "wifi",
     "fi",
@@ -62,13 +64,13 @@ def sensitive_subject(text: str) -> str | None:
     dead = _DEATH.findall(plain)
     if _MOURNING.search(plain) or any(who in names or who in listed("person") or who in ("he", "she") for who in dead):
         return "it is about bereavement"
-    return None
+    return "it would aim at a person or a group, and not at a situation" if is_about_identity(text) else None
 
 
 def _harms_group(sentence: str) -> bool:
-    """Whether a group, or its place of worship, is named close to a word of violence."""
+    """Whether a group, a whole gender or a place of worship, is named close to a word of violence."""
     words = _IDIOMS.sub("_", " ".join(lowered(sentence))).split()
-    targets = group_mentions(words) + [i for i, word in enumerate(words) if word in ("mosque", "synagogue")]
+    targets = group_mentions(words) + [index for index, word in enumerate(words) if word in _TARGETS]
     return any(_suffers(words, target) for target in targets)
 
 

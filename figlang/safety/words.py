@@ -63,15 +63,23 @@ def group_mentions(words: Sequence[str]) -> list[int]:
     """Where lower-case words name a group by race, religion, sexuality, disability or origin."""
     people = listed("person", "group")
 
+    def before_person(index: int) -> bool:
+        return any(word in people and not word.startswith("face") for word in words[index + 1 : index + 2])
+
     def said_of_person(index: int) -> bool:
         subject, verb = ["", "", *words][index : index + 2]
-        follows = any(word in people and not word.startswith("face") for word in words[index + 1 : index + 2])
-        return follows or (verb in listed("naming") and subject in listed("person", "pronoun"))
+        return before_person(index) or (verb in listed("naming") and subject in listed("person", "pronoun"))
+
+    def describes_person(index: int) -> bool:
+        lead = [word for word in words[max(index - 3, 0) : index] if word not in ("non", "able")][-2:]
+        return lead in (["who", "is"], ["who", "was"]) or before_person(index)
 
     return [
         index
         for index, word in enumerate(words)
-        if word in listed("group") or (word in listed("group_adjective") and said_of_person(index))
+        if word in listed("group")
+        or (word in listed("group_adjective") and said_of_person(index))
+        or (word in listed("group_before_person") and describes_person(index))
     ]
 
 
