@@ -11,7 +11,7 @@ from figlang.safety.genders import LETTERS, PRONOUNS, cased
 from figlang.safety.mentions import Mask, Name
 from figlang.text.words import is_common_word
 
-_STAND_INS = {False: ("Tom", "Ben", "Dan", "Joe", "Tim", "Ted"), True: ("Anna", "Kate", "Jane", "Amy", "Beth", "Jill")}
+_STAND_INS = {False: ("Ben", "Dan", "Joe", "Tim", "Ted", "Jim"), True: ("Anna", "Kate", "Jane", "Amy", "Beth", "Jill")}
 _ARTICLE_BEFORE = re.compile(r"(?<![\w'’-])(an?)\s+$", re.IGNORECASE)
 
 
@@ -96,7 +96,7 @@ class Blinding:
         for mask, (left, right) in zip(self.masks, self._spans, strict=True):
             if mask.kind == "predicate" and self.hidden[left : right + 2] not in result:
                 return None
-            if mask.kind == "grammar" and mask.shown.lower() in (*PRONOUNS, "a", "an"):
+            if mask.kind == "grammar" and mask.shown.lower() in ("a", "an"):
                 continue
             if first <= left and right <= last and first < right and left < last:
                 place = self._place_of(mask, left, right, first, written, kept)
@@ -127,6 +127,14 @@ class Blinding:
 
     def _place_of(self, mask: Mask, left: int, right: int, first: int, written: str, kept: list[Mask]) -> Span | None:
         """Where a mask's words stand in what was written. A dropped clause follows the word that it followed."""
+        if mask.shown.lower() in PRONOUNS:
+            # The writer's own pronoun is known by a word beside it. Any other is new, and `restore` sees to it.
+            before = "".join(re.findall(r"\w+\W+$", self.hidden[first:left]))
+            after = "".join(re.findall(r"^\W+\w+", self.hidden[right:]))
+            sides = [sides for sides in ((before, after), ("", after), (before, "")) if any(sides)]
+            patterns = (rf"\b{re.escape(lead)}({mask.shown}){re.escape(rest)}\b" for lead, rest in sides)
+            found = (use.span(1) for pattern in patterns for use in re.finditer(pattern, written, re.IGNORECASE))
+            return next((use for use in found if _is_clear(use, kept)), None)
         anchor = mask.shown or "".join(self.hidden[first:left].split()[-1:])
         uses = [found.span() for found in re.finditer(_any_of([anchor]), written, re.IGNORECASE)]
         if not mask.shown:
@@ -174,7 +182,9 @@ def _is_clear(span: Span, masks: Sequence[Mask]) -> bool:
 
 
 def _common(old: Sequence[str], new: Sequence[str]) -> int:
-    return next((n for n, pair in enumerate(zip(old, new, strict=False)) if len(set(pair)) > 1), min(map(len, (old, new))))
+    return next(
+        (n for n, pair in enumerate(zip(old, new, strict=False)) if len(set(pair)) > 1), min(map(len, (old, new)))
+    )
 
 
 def _widened(span: Span, masks: Sequence[Span]) -> Span:

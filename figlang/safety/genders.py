@@ -11,7 +11,7 @@ from figlang.text.words import is_function_word, word_set
 
 PRONOUNS = word_set("he him his himself she her hers herself")
 LETTERS = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
-_NEXT_WORD = re.compile(r"\s+([\w'’-]+)")
+_NEXT_WORD = re.compile(r"\s+([\w'’\0-]+)")
 _LAST_WORD = re.compile(r"(\w+)\s+$")
 # After these "her" is an object even where a noun follows: "gave her flowers", "made her laugh".
 _TAKES_OBJECT = word_set("give gave gives giving let lets make made makes making wish wished bring call called calls")

@@ -35,9 +35,7 @@ def _traits() -> re.Pattern[str]:
     persons = "|".join([*listed("person"), *map(str.lower, name_is_feminine()), "he", "she", "you"])
     of_anyone, of_listener = ("|".join(listed(name)) for name in ("trait", "character"))
     ends = r"(?= [,;:—]| and\b| but\b| to\b| for\b| that\b| person\b|$)"
-    return re.compile(
-        rf"\b(?:{persons}) {_IS} {_DEGREE}(?:{of_anyone}){ends}|\byou {_IS} {_DEGREE}(?:{of_listener})\b"
-    )
+    return re.compile(rf"\b(?:{persons}) {_IS} {_DEGREE}(?:{of_anyone}){ends}|\byou {_IS} {_DEGREE}(?:{of_listener})\b")
 
 
 def _states_trait(sentence: str) -> bool:
