@@ -9,6 +9,8 @@ from typing import Any
 
 from figlang.adapters.catalog import Adapter, Catalog, user_adapters
 from figlang.adapters.manifest import Base
+from figlang.blind.figures import BlindRouter, BlindWorkshop
+from figlang.blind.stories import BlindAuthor, blind_continuations
 from figlang.core import limits
 from figlang.core.decoding import Decoding
 from figlang.core.edit import Edit, Suggestions
@@ -46,7 +48,8 @@ Words = str | Sequence[str]
 class Zoo:
     """The base model and its adapters. Models load on first use, and threads can share one Zoo."""
 
-    def __init__(self, catalog: Catalog, base: ModelId, backend: str) -> None:
+    def __init__(self, catalog: Catalog, base: ModelId, backend: str, blind: bool = True) -> None:
+        self.blind = blind
         self.catalog = catalog
         self._base = base
         self._backend = backend
@@ -55,13 +58,21 @@ class Zoo:
 
     @classmethod
     def load(
-        cls, *, backend: str = "auto", base: ModelId = BASE, adapters: Iterable[str | Path] | None = None
+        cls,
+        *,
+        backend: str = "auto",
+        base: ModelId = BASE,
+        adapters: Iterable[str | Path] | None = None,
+        blind: bool = True,
     ) -> "Zoo":
-        """`adapters` are folders of adapter folders, used after the bundled ones in place of the user's own."""
+        """`adapters` are folders of adapter folders, used after the bundled ones in place of the user's own.
+
+        Unless `blind` is false, the models are not shown the group or the name of anyone in a text.
+        """
         if backend not in BACKENDS:
             raise unknown_choice("back end", backend, BACKENDS)
         folders = [BUNDLED, *([user_adapters()] if adapters is None else map(Path, adapters))]
-        return cls(Catalog(_described(base), folders, partial(pull, base=_described(base))), base, backend)
+        return cls(Catalog(_described(base), folders, partial(pull, base=_described(base))), base, backend, blind)
 
     @property
     def workshop(self) -> Workshop:
@@ -71,9 +82,9 @@ class Zoo:
         with self._lock:
             if self._loaded is None:
                 model = LanguageModel(load_engine(self._base, self._backend), load_tokenizer(self._base))
-                workshop = Workshop(self.catalog, model, Embedder(), Guard(Toxicity()))
-                router = Router(workshop)
-                self._loaded = workshop, router, Author(workshop, router)
+                kinds = (BlindWorkshop, BlindRouter, BlindAuthor) if self.blind else (Workshop, Router, Author)
+                workshop = kinds[0](self.catalog, model, Embedder(), Guard(Toxicity()))
+                self._loaded = workshop, kinds[1](workshop), kinds[2](workshop, Router(workshop))
             return self._loaded
 
     def rewrite(self, text: str, figure: str, n: int = 3, **options: Any) -> Suggestions:
@@ -306,7 +317,12 @@ class Zoo:
         _check_range("The number of keywords", len(required), 0, limits.GAPS)
         for problem in (sentence_problem(text), *map(keyword_problem, required)):
             _refuse(problem)
-        return continue_text(self.workshop, text, n, _seed(seed), _decoding(decoding), required)
+        settings = n, _seed(seed), _decoding(decoding)
+
+        def write(shown: str, words: Sequence[str]) -> Continuations:
+            return continue_text(self.workshop, shown, *settings, words)
+
+        return blind_continuations(text, required, settings, write) if self.blind else write(text, required)
 
     def _figure_names(self, figures: Words | None, density: float) -> list[str] | None:
         _check_range("density", density, 0, 1)

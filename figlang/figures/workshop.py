@@ -23,6 +23,7 @@ from figlang.figures.ungrounded import PromptedFigure, UngroundedFigure
 from figlang.figures.words import content_lemmas
 from figlang.safety.guard import Guard
 from figlang.safety.subjects import sensitive_subject
+from figlang.safety.targets import aims_at_person
 from figlang.text.checks import sentence_problem
 from figlang.text.protected import protected_spans
 
@@ -129,6 +130,7 @@ class Workshop:
             and (not figure.keeps_span or keeps_words(place.span, candidate.replacement))
             and (candidate.origin == "generated" or not options.fresh)
             and not uses_any(f"{candidate.replacement} {candidate.tail}", options.avoid)
+            and not (manifest.tone == "comic" and aims_at_person(place.text, candidate.suggestion().text))
         )
 
     def best(self, candidates: Sequence[Candidate], count: int) -> list[Candidate]:
