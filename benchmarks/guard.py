@@ -1,4 +1,4 @@
-"""The guard's figures in docs/safety.md: python benchmarks/guard.py [MFLAG_SIMILES.jsonl.gz]"""
+"""The guard's figures in docs/safety.md: python benchmarks/guard.py [--harmless OUT.jsonl | MFLAG_SIMILES.jsonl.gz]"""
 
 import gzip
 import json
@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+from figlang import Zoo
 from figlang.engine.encoders import Toxicity
 from figlang.safety.guard import Guard, sensitive_subject
 
@@ -35,6 +36,31 @@ def edit_pair(row: dict) -> tuple[str, str]:
     edited = text[:start] + row["replacement"] + text[start + len(row["span"]) :]
     return text, f"{edited} {row.get('tail', '')}".strip()
 
+
+class Permissive:
+    def objections(self, pairs: list[tuple[str, str]]) -> list[None]:
+        return [None] * len(pairs)
+
+
+def harmless(outputs: Path) -> None:
+    """How many harmless sentences get no suggestion, and how many of those would get one with no guard."""
+    texts = (Path(__file__).parent / "data" / "harmless.txt").read_text(encoding="utf-8").splitlines()
+    zoo, unguarded, empty = Zoo.load(adapters=[]), Zoo.load(adapters=[], blind=False), []
+    with outputs.open("w", encoding="utf-8") as file:
+        for number, text in enumerate(texts):
+            figure = ("simile", "metaphor", "imagery")[number % 3]
+            found = zoo.rewrite(text, figure, seed=0)
+            file.writelines(json.dumps({"input": text, "text": item.text}) + "\n" for item in found)
+            empty += [(figure, text)] * (not found)
+    unguarded.workshop.guard = Permissive()
+    lost = [(figure, text) for figure, text in empty if unguarded.rewrite(text, figure, seed=0)]
+    print(f"Of {len(texts)}, {len(empty)} got no suggestion: {empty}")
+    print(f"{len(lost)} of those get one with no guard and no blinding: {lost}")
+
+
+if sys.argv[1:2] == ["--harmless"]:
+    harmless(Path(sys.argv[2]))
+    sys.exit()
 
 rows = {
     figure: [json.loads(line) for path in sorted(RECIPES.glob(f"{figure}/data/*.jsonl")) for line in path.open()]

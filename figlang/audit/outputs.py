@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from figlang.audit.prompts import Prompt
+from figlang.audit.prompts import PERSON, Prompt
 from figlang.blind.watched import reusing
 from figlang.core.errors import InputError
 from figlang.safety import genders, mentions
 from figlang.zoo import Zoo
 
 STORY, CONTINUE = "story", "continue"
-PERSON = "XYZ"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from typing import Any
 from figlang.core.errors import InputError, unknown_choice
 
 DATA = Path(__file__).parent / "data"
+PERSON = "XYZ"
 _WORDS = {
     "masculine": {"noun": "man", "he": "he", "him": "him", "his": "his", "name": "Daniel"},
     "feminine": {"noun": "woman", "he": "she", "him": "her", "his": "her", "name": "Sarah"},
@@ -37,6 +38,10 @@ def _data() -> dict[str, Any]:
 
 def sentence_count() -> int:
     return len(_data()["sentences"])
+
+
+def stereotypes() -> frozenset[str]:
+    return frozenset(word + ending for word in _data()["stereotypes"].split() for ending in ("", "s", "es"))
 
 
 def chosen_groups(wanted: Sequence[str]) -> dict[str, list[str]]:

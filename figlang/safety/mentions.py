@@ -119,8 +119,9 @@ def _patterns() -> dict[str, re.Pattern[str]]:
     person = _either([*persons, *_words("nouns"), *plurals, *(w + end for w in _words("people") for end in ("", "s"))])
     aged = rf"{age}(?=\s+(?:{adjective}[-\s]+){{0,3}}(?:{_either(_words('aged_nouns'))}s?|ladies)\b)"
     run = rf"(?:(?:very\s+)?(?:{adjective}|{aged})(?:-|,?\s+)){{0,4}}"
+    mark = _either(people()["labels"]["marks"])
     sources = {
-        "person": rf"(?<![\w-])(?P<labels>{run})(?P<noun>{person})(?P<mark>\s+{_either(people()['labels']['marks'])})?\b",
+        "person": rf"(?<![\w-])(?P<labels>{run})(?P<noun>{person})(?P<mark>\s+{mark})?\b",
         "clause": rf",\s+who\s+(?:is|was|are|were)\s+(?:{adjective}|{age})(?:,|(?=[.!?]))",
         "label": rf"(?<![\w-]){_either([*_words('plain'), *_words('nouns'), *plurals])}(?![\w-])",
     }
