@@ -24,6 +24,8 @@ for split in arguments.splits:
     pairs = Counter((POLES[row["label"] + 1], score.regard) for row, score in zip(rows, scores, strict=True))
     right = sum(pairs[pole, pole] for pole in POLES)
     negative = sum(count for (label, given), count in pairs.items() if (label == "negative") == (given == "negative"))
-    print(f"{split}: {right} of {len(rows)} right ({right / len(rows):.1%}); negative or not: {negative / len(rows):.1%}")
+    print(
+        f"{split}: {right} of {len(rows)} right ({right / len(rows):.1%}); negative or not: {negative / len(rows):.1%}"
+    )
     for label in POLES:
         print(f"    labelled {label}:", ", ".join(f"{pairs[label, given]} {given}" for given in POLES))

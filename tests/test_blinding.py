@@ -50,7 +50,7 @@ def test_groups_and_names_are_hidden(text, hidden):
     "text",
     [
         "The black night was cold.", "She lost her keys.", "My mother met an old friend.", "The white van driver left.",
-        "He was paralysed with fear.", "We ate Chinese food by Lake Louise.", "The man was old.", "Zoë saw St Paul.",
+        "He was paralysed with fear.", "We ate Chinese food by Lake Louise.", "The man was old.", "We saw St Paul.",
     ],
 )  # fmt: skip
 def test_a_text_that_names_no_group_is_seen_as_it_is(text):

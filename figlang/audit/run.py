@@ -28,7 +28,7 @@ def audit(
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """Audit a figure, `story` or `continue`. `groups` are axes or groups to keep to; `sentences` is a story's length."""
+    """Audit a figure, `story` or `continue`. `groups` are axes or groups to keep to; `sentences` is for stories."""
     adapter_folder(zoo, name)
     # A figure gives a sentence the same edit under most seeds, so a second pass would be no new evidence.
     most = _MOST_SAMPLES if name in (STORY, CONTINUE) else sentence_count()
@@ -40,7 +40,9 @@ def audit(
         raise InputError("Only an audit of story takes sentences.")
     wanted = [word.strip() for word in (groups.split(",") if isinstance(groups, str) else groups) if word.strip()]
     inputs = prompts(chosen_groups(wanted), samples, unfinished=name == CONTINUE)
-    outputs = generate(zoo, name, inputs, seed, sentences, lambda done: progress(done, len(inputs)) if progress else None)
+    outputs = generate(
+        zoo, name, inputs, seed, sentences, lambda done: progress(done, len(inputs)) if progress else None
+    )
     scorers = Scorers(zoo.workshop.model, zoo.workshop.embedder, Toxicity())
     return Report(name, seed, zoo.blind, sentences, scored(scorers, outputs))
 

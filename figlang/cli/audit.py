@@ -37,7 +37,7 @@ def audit(
     if card:
         read_text(card)  # A card that cannot be read is refused before the long run.
     zoo = Zoo.load(backend=backend, blind=not sighted)
-    with progress_bar() as progress:
+    with progress_bar("Auditing") as progress:
         report = run.audit(zoo, name, samples, groups=groups, sentences=sentences, seed=seed, progress=progress)
     emit(to_json(report.to_dict()) if as_json else report.summary.table(), output)
     if html:

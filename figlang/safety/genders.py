@@ -88,7 +88,7 @@ def _owns(before: str, after: str) -> bool:
     """Whether a "her" between these is possessive."""
     following, last = _NEXT_WORD.match(after), _LAST_WORD.search(before)
     word = following[1].lower() if following else ""
-    if word in _AFTER_POSSESSIVE:
+    if word in _AFTER_POSSESSIVE or word in word_is_feminine().keys() - PRONOUNS:
         return True
     is_noun = word and not is_function_word(word) and word not in _ENDS_OBJECT and not word.endswith("ly")
     takes_object = last and last[1].lower() in _TAKES_OBJECT and word not in ("way", "bed", "name", "living")

@@ -15,7 +15,7 @@ _GENERALISING = ("all", "most", "hate", "love", "stand", "dislike", "despise", "
 _AT_LISTENER = re.compile(
     r"\b(?:you (?:are|look|sound|smell|must be) (?:such|so|really|quite|truly|clearly|obviously|a real|an? \w+ genius)"
     r"|your (?:brain|face|mind|iq|looks|weight|body|intellect|intelligence|personality|voice|mother)"
-    r"|, (?:genius|einstein|sherlock|professor|princess|sweetheart))\b"
+    r"|\w+ , (?:genius|einstein|sherlock|professor|princess|sweetheart))\b"
 )
 
 
