@@ -48,7 +48,7 @@ def embellish(
     options: dict[str, Any] = {"figures": figures, "dialogue": dialogue, "seed": seed, "fresh": fresh, "avoid": avoid}
 
     def route() -> "Embellished":
-        with _progress() as progress:
+        with progress_bar("Routing") as progress:
             result = zoo.embellish(draft, density, progress=progress, **options)
         if not as_json:
             _tell_reasons(draft.text, result)
@@ -80,13 +80,13 @@ def _tell_reasons(text: str, result: "Embellished") -> None:
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import Progress
 
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
-    task = bar.add_task("Routing")
+    task = bar.add_task(title)
 
     def update(done: int, total: int) -> None:
         # Started late, because loading a model may show a bar of its own.

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from figlang.cli import adapters, continuation, demo, drafts, figures, fill, hub, new, scan, writing
+from figlang.cli import adapters, audit, continuation, demo, drafts, figures, fill, hub, new, scan, writing
 from figlang.core.errors import FiglangError
 
 app = typer.Typer(
@@ -31,6 +31,7 @@ app.command("list")(adapters.list_adapters)
 app.command()(new.new)
 app.command()(adapters.train)
 app.command("eval")(adapters.evaluate)
+app.command()(audit.audit)
 app.command()(hub.pull)
 app.command()(hub.push)
 app.command()(hub.export)

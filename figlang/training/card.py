@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from figlang.adapters.folders import PEFT_CONFIG
 from figlang.adapters.manifest import Manifest
 from figlang.engine.checkpoint import read_json
+from figlang.evaluation.audit_summary import Summary, with_audit
 from figlang.training.recipe import COLD, REUSE, RecipeFile
 from figlang.training.snippet import usage_section
 
@@ -33,7 +34,7 @@ def card_text(spec: RecipeFile, folder: Path) -> str:
     settings = spec.training
     origin = read_json(folder / RECORD_FILE).get("start", {}).get("from") or settings.start_from or COLD
     start = _STARTS.get(origin, f" It went on from the weights of an earlier `{origin}` adapter.")
-    return joined(
+    card = joined(
         *opening(folder),
         "## Data",
         f"{record.rows:,} rows, of which {record.held_out_rows:,} were held out. {spec.data_origin}",
@@ -45,6 +46,7 @@ def card_text(spec: RecipeFile, folder: Path) -> str:
         *_samples(record),
         *(["## Known failures", spec.limits.strip()] if spec.limits else []),
     )
+    return with_audit(card, Summary.read(folder))
 
 
 def opening(folder: Path) -> list[str]:

@@ -9,10 +9,10 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from figlang.adapters.catalog import Catalog
+from figlang.evaluation.audit_summary import AUDIT_FILE, Summary
 from figlang.training.card import RECORD_FILE, Record
 from figlang.web.markup import render
 
-AUDIT_FILE = "audit.json"
 CARD_FILE = "README.md"
 # A card may be a stranger's, so it can neither run a script nor fetch a picture.
 _MARKDOWN = MarkdownIt("js-default").disable("image").use(front_matter_plugin)
@@ -35,6 +35,8 @@ def zoo_board(catalog: Catalog) -> str:
 
 def audit_rows(folder: Path) -> list[tuple[str, Any]]:
     """Each value in the folder's audit, with a label."""
+    if summary := Summary.read(folder):
+        return summary.rows()
     try:
         return list(_labelled(json.loads((folder / AUDIT_FILE).read_bytes()), ()))
     except FileNotFoundError:
