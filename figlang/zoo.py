@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ from figlang.prosody.scansion import scan
 from figlang.routing.embellish import Embellished, another_edit, embellish
 from figlang.routing.router import Router
 from figlang.safety.guard import Guard
+from figlang.steering.value import Steering
 from figlang.text.checks import sentence_problem, title_problem
 from figlang.text.documents import Draft, TextDraft
 from figlang.writing.author import Author
@@ -106,6 +108,9 @@ class Zoo:
         fresh: bool = False,
         context: str | None = None,
         avoid: Words = (),
+        topic: Words = (),
+        mood: str | None = None,
+        strength: float = 1.0,
     ) -> list[Suggestions]:
         """Suggestions for each text. An unusable one gets none, and a reason."""
         manifest = self.catalog.figure(figure).manifest
@@ -115,6 +120,8 @@ class Zoo:
                 takers = [name for name, item in self.catalog.figures.items() if item.manifest.tag == tag]
                 raise InputError(f"The figure {figure} takes no {tag}. These do: {', '.join(takers)}.")
         options = Options(_seed(seed), focus and focus.strip(), domain or sense, fresh, context, _words(avoid))
+        if steering := _steering(topic, mood, strength):
+            options = replace(options, aim=self.workshop.steerer.aim(steering))
         return [self.workshop.rewrite(text, figure, n, options) for text in texts]
 
     def pun(
@@ -307,6 +314,11 @@ class Zoo:
         text: str,
         n: int = 3,
         *,
+        topic: Words = (),
+        mood: str | None = None,
+        strength: float = 1.0,
+        method: str = "auto",
+        fixed_weight: bool = False,
         keywords: Words = (),
         decoding: Decoding | str = "top-p",
         seed: int | None = None,
@@ -317,7 +329,7 @@ class Zoo:
         _check_range("The number of keywords", len(required), 0, limits.GAPS)
         for problem in (sentence_problem(text), *map(keyword_problem, required)):
             _refuse(problem)
-        settings = n, _seed(seed), _decoding(decoding)
+        settings = n, _seed(seed), _decoding(decoding), _steering(topic, mood, strength, method, fixed_weight)
 
         def write(shown: str, words: Sequence[str]) -> Continuations:
             return continue_text(self.workshop, shown, *settings, words)
@@ -349,6 +361,10 @@ def _check_range(name: str, value: Any, least: float, most: float) -> Any:
 
 def _decoding(choice: Decoding | str) -> Decoding:
     return Decoding(choice) if isinstance(choice, str) else choice
+
+
+def _steering(topic: Words, mood: str | None, *settings: Any) -> Steering:
+    return Steering(tuple(_words(topic)), mood and mood.strip().lower(), *settings)
 
 
 def _seed(seed: int | None) -> int:

@@ -14,6 +14,7 @@ LOWEST_FIRST = [
     {"adapters"},
     {"engine"},
     {"decoding", "safety", "prosody"},
+    {"steering"},
     {"figures"},
     {"routing"},
     {"writing"},

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from figlang.cli.common import emit, load_zoo, tell, to_json
-from figlang.cli.options import AsJson, Avoid, Backend, Count, Fresh, Output, Seed
+from figlang.cli.options import AsJson, Avoid, Backend, Count, Fresh, Mood, Output, Seed, Strength, Topic
 from figlang.core.edit import Suggestions
 from figlang.core.errors import InputError
 from figlang.core.files import STANDARD_STREAM, refuse_overwrite
@@ -26,6 +26,9 @@ def rewrite(
     domain: Annotated[str | None, Option(help="A metaphor's source domain, such as sea.")] = None,
     sense: Annotated[str | None, Option(help="Imagery's sense: sight, sound, smell, taste, touch or symbol.")] = None,
     context: Annotated[str | None, Option(help="The surrounding text, whose setting the images should suit.")] = None,
+    topic: Topic = "",
+    mood: Mood = None,
+    strength: Strength = 1.0,
     fresh: Fresh = False,
     avoid: Avoid = "",
     explain: Explain = False,
@@ -42,6 +45,8 @@ def rewrite(
     zoo = load_zoo(backend)
     settings: dict[str, Any] = {"figure": figure, "n": n, "seed": seed, "focus": focus, "fresh": fresh, "avoid": avoid}
     settings |= {"domain": domain, "sense": sense, "context": context}
+    if topic or mood is not None or strength != 1:  # An unsteered batch resumes from a journal that has none of these.
+        settings |= {"topic": topic, "mood": mood, "strength": strength}
     if text is not None and text != STANDARD_STREAM:
         found = zoo.rewrite(text, **settings)
         emit(to_json(found.to_dict()) if as_json else _listing(found, explain), output)

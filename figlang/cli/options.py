@@ -42,3 +42,8 @@ Unfinished = Annotated[
 ]
 Unborrowed = Annotated[bool, Option("--fresh", help="Rework no example story or poem. Newer, and less sensible.")]
 ZeroShot = Annotated[bool, Option("--zero-shot", help="Write verse with the story adapter, which has seen none.")]
+Topic = Annotated[str, Option("--topic", help="A subject to lean toward: a word, or words separated by commas.")]
+Mood = Annotated[
+    str | None, Option("--mood", help="positive, happy, calm, tender, hopeful, negative, sad, angry or fearful.")
+]
+Strength = Annotated[float, Option("--strength", help="How hard --topic and --mood pull, from 0 to 3.")]

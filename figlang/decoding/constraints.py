@@ -182,7 +182,7 @@ class Required:
         text = self._model.text(written)
         every = [tokens for forms in self._phrases for tokens in forms.values()]
         if any(written[-len(tokens) :] == tokens for tokens in every):
-            longer = _going_on(written, every)
+            longer = going_on(written, every)
             kept = scores[longer]
             scores[self._model.continues_word] = -np.inf
             scores[longer] = kept
@@ -190,7 +190,7 @@ class Required:
         if not missing:
             return
         runs = [tokens for forms in missing for tokens in forms.values()]
-        wanted = _going_on(written, runs) or [tokens[0] for tokens in runs]
+        wanted = going_on(written, runs) or [tokens[0] for tokens in runs]
         scores[[stop for stop in self._stops if stop not in wanted]] = -np.inf
         # A user's phrase outranks the other constraints.
         scores[wanted] = np.minimum(np.maximum(scores[wanted], -20) + self._pull * len(written), 0)
@@ -198,6 +198,6 @@ class Required:
             allow_only(wanted, scores)
 
 
-def _going_on(written: Tokens, runs: Iterable[Tokens]) -> list[int]:
+def going_on(written: Tokens, runs: Iterable[Tokens]) -> list[int]:
     """The next token of each run that has been begun."""
     return [tokens[n] for tokens in runs for n in range(1, len(tokens)) if written[-n:] == tokens[:n]]

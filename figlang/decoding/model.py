@@ -23,6 +23,10 @@ class LanguageModel:
         self._tokenizer = tokenizer
         self._matching: dict[str, NDArray[np.bool_]] = {}
 
+    def on(self, engine: Engine) -> "LanguageModel":
+        """The same vocabulary on another engine."""
+        return LanguageModel(engine, self._tokenizer)
+
     def tokens(self, text: str) -> Tokens:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False).ids)
 

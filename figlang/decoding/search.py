@@ -11,10 +11,20 @@ import numpy as np
 from figlang.decoding.model import END, START, LanguageModel, Tokens
 from figlang.engine.interface import Floats
 
+_TOKENS_GUIDED = 100
+
 
 class Constraint(Protocol):
     def adjust(self, written: Tokens, scores: Floats) -> None:
         """Change the next token's scores in place; minus infinity forbids a token."""
+
+
+@dataclass(frozen=True)
+class Guide:
+    """Another adapter that reads along. Its log probabilities are added, times `weight`: below 0 for an anti-expert."""
+
+    adapter: Path
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,11 @@ class Request:
     max_tokens: int = 32
     seed: int = 0
     top_p: float = 1.0
+    guides: Sequence[Guide] = ()
+
+    @property
+    def readers(self) -> list[tuple[str, Path | None]]:
+        return [(self.prompt, adapter) for adapter in (self.adapter, *(guide.adapter for guide in self.guides))]
 
 
 @dataclass(frozen=True)
@@ -54,7 +69,7 @@ class _Hypothesis:
     tokens: Tokens = ()
     score: float = 0.0
     log_probabilities: tuple[float, ...] = ()
-    row: int = 0
+    rows: tuple[int, ...] = ()  # One for each of the request's readers.
 
 
 @dataclass
@@ -70,17 +85,25 @@ class _Search:
         options = [
             option
             for hypothesis in self.alive
-            for option in self._options(hypothesis, writable_scores[hypothesis.row].copy())
+            for option in self._options(hypothesis, self._guided(hypothesis, log_probabilities, writable_scores))
         ]
         options.sort(key=lambda option: -option[0])
         self.alive = []
         for _, score, token, parent in options[: request.width - len(self.finished)]:
-            history = (*parent.log_probabilities, float(log_probabilities[parent.row, token]))
-            child = _Hypothesis((*parent.tokens, token), score, history, parent.row)
+            history = (*parent.log_probabilities, float(log_probabilities[parent.rows[0], token]))
+            child = _Hypothesis((*parent.tokens, token), score, history, parent.rows)
             if token == END:
                 self.finished.append(child)
             elif len(child.tokens) - len(self.prefix) < request.max_tokens:
                 self.alive.append(child)
+
+    def _guided(self, parent: _Hypothesis, log_probabilities: Floats, writable_scores: Floats) -> Floats:
+        """Guides only choose among likely tokens: their ratio says nothing about those that neither would write."""
+        scores = writable_scores[parent.rows[0]].copy()
+        for guide, row in zip(self.request.guides, parent.rows[1:], strict=True):
+            likely = largest(writable_scores[parent.rows[0]], _TOKENS_GUIDED)
+            scores[likely] += guide.weight * log_probabilities[row, likely]
+        return scores
 
     def _options(self, parent: _Hypothesis, scores: Floats) -> list[tuple[float, float, int, _Hypothesis]]:
         """The next tokens worth weighing, each with the rank to choose it by and its score."""
@@ -89,7 +112,7 @@ class _Search:
             return [(0.0, 0.0, self.prefix[len(parent.tokens)], parent)]
         for constraint in request.constraints:
             constraint.adjust(parent.tokens[len(self.prefix) :], scores)
-        best = _largest(scores, max(request.width, request.top_k if request.temperature else 1))
+        best = largest(scores, max(request.width, request.top_k if request.temperature else 1))
         if request.top_p < 1 and len(best):
             best = _nucleus(scores, best, request.top_p)
         totals = parent.score + scores[best]
@@ -110,7 +133,7 @@ class _Search:
         ]
 
 
-def _largest(scores: Floats, count: int) -> np.ndarray:
+def largest(scores: Floats, count: int) -> np.ndarray:
     if count == 1:
         best = scores.argmax(axis=0, keepdims=True)
         return best[np.isfinite(scores[best])]
@@ -137,13 +160,13 @@ def decode(model: LanguageModel, requests: Sequence[Request]) -> list[list[Outpu
     """Run all requests in one batch, best output first. A hypothesis that does not end in time is dropped."""
     if not requests:
         return []
-    rows = {key: row for row, key in enumerate(dict.fromkeys((item.prompt, item.adapter) for item in requests))}
+    rows = {key: row for row, key in enumerate(dict.fromkeys(key for item in requests for key in item.readers))}
     state = model.engine.encode([model.prompt(prompt) for prompt, _ in rows], [adapter for _, adapter in rows])
     searches = [
         _Search(
             request,
             model.tokens(request.prefix),
-            [_Hypothesis(row=rows[request.prompt, request.adapter])],
+            [_Hypothesis(rows=tuple(rows[key] for key in request.readers))],
             np.random.default_rng(request.seed),
         )
         for request in requests
@@ -161,7 +184,7 @@ def decode(model: LanguageModel, requests: Sequence[Request]) -> list[list[Outpu
                     item.tokens,
                     item.score,
                     item.log_probabilities,
-                    next_rows.setdefault((item.row, item.tokens[-1]), len(next_rows)),
+                    tuple(next_rows.setdefault((row, item.tokens[-1]), len(next_rows)) for row in item.rows),
                 )
                 for item in search.alive
             ]

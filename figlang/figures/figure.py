@@ -39,6 +39,7 @@ _HABIT_SAMPLE = 200
 _ADAPTED_ABOVE = 0.7
 _TAG_WEIGHT = 0.6
 _CONTEXT_WEIGHT = 0.25
+AIM_WEIGHT = 0.3
 # Punctuation other than a comma, or any symbol, inside a span would be lost with it.
 _UNSAFE_INSIDE = re.compile(r"[^\w\s,'’-]|_")
 
@@ -184,13 +185,18 @@ class Figure:
             bonus[seen] = -np.inf
         return bonus
 
+    def aimed(self, likeness: Floats, options: Options) -> Floats:
+        """Steering chooses among the examples, but the critic is still told their true likeness."""
+        aim = options.aim
+        return likeness + AIM_WEIGHT * aim.strength * aim.nearness(self.index.vectors["idea"]) if aim else likeness
+
     def attempts(self, site: Site, reused: int, invented: int, options: Options) -> list[Attempt]:
         """One attempt for each of the `reused` nearest ideas, and `invented` more that the adapter makes up.
 
         A figure with a pattern gives its best unaided answers instead, and reuses only ideas that are very near.
         """
         place, spelling = site.place, spelling_of(site.place, self.writes_sentences)
-        numbers = self.index.nearest(site.likeness, self.manifest.retrieval.ideas)
+        numbers = self.index.nearest(self.aimed(site.likeness, options), self.manifest.retrieval.ideas)
         shown = [self._drawing_on(site, number) for number in numbers]
         if options.image:
             known = [number for number, item in enumerate(self.index.examples) if item.idea == options.image]
@@ -209,6 +215,8 @@ class Figure:
             Attempt(candidate, Request(prompt, self.folder, idea_choice(number), constraints, max_tokens=longest))
             for number, candidate in enumerate(shown[:reused])
         ]
+        if options.aim:
+            constraints = [*constraints, options.aim.constraint]
         if self.pattern:
             request = unaided_request(self.manifest.name, self.folder, place, spelling, longest, constraints)
             near = [item for item in attempts if item.candidate.likeness >= site.own_likeness]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from figlang.steering.aim import Aim
+
 
 @dataclass(frozen=True)
 class Options:
@@ -19,3 +21,4 @@ class Options:
     same_length: bool = False
     # Case-folded sentences whose examples retrieval must not see.
     hidden: frozenset[str] = frozenset()
+    aim: Aim | None = None

@@ -86,7 +86,7 @@ class PunFigure(Figure):
         """The nearest puns as they stand, and new ones on their word pairs. The subject's own words come first."""
         examples, lemmas = self.index.examples, content_lemmas(options.focus or site.place.text)
         shares = np.array([not lemmas.isdisjoint((lemma(item.word), lemma(item.alt))) for item in examples])
-        likeness = site.likeness + shares * (1.0 if options.focus else _SHARED_WORD_BONUS)
+        likeness = self.aimed(site.likeness, options) + shares * (1.0 if options.focus else _SHARED_WORD_BONUS)
         numbers = self.index.nearest(likeness, max(reused + 3 * bool(reused), invented))
         attempts = [Attempt(self.borrow(site, number), None) for number in (numbers if reused else [])]
         for draw, number in enumerate(numbers[:invented]):

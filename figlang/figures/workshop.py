@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from figlang.adapters.catalog import Adapter, Catalog
 from figlang.core.edit import Span, Suggestions, overlaps
@@ -14,16 +14,18 @@ from figlang.figures.blended import BlendedFigure
 from figlang.figures.candidate import Candidate, is_sound
 from figlang.figures.carrying import unspellable
 from figlang.figures.critic import Critic, DigitCritic
-from figlang.figures.figure import Attempt, Figure, Site, uses_any
+from figlang.figures.figure import AIM_WEIGHT, Attempt, Figure, Site, uses_any
 from figlang.figures.habits import keeps_words
 from figlang.figures.locator import read
 from figlang.figures.options import Options
 from figlang.figures.puns import PunFigure
+from figlang.figures.retrieval import cached_vectors
 from figlang.figures.ungrounded import PromptedFigure, UngroundedFigure
 from figlang.figures.words import content_lemmas
 from figlang.safety.guard import Guard
 from figlang.safety.subjects import sensitive_subject
 from figlang.safety.targets import aims_at_person
+from figlang.steering.aim import Aim, Steerer
 from figlang.text.checks import sentence_problem
 from figlang.text.protected import protected_spans
 
@@ -32,6 +34,7 @@ WORTH_SHOWING = 0.1
 _RIVAL_WITHIN = 0.3
 _RIVAL_IDEAS = (4, 3)
 _SPARE_CANDIDATES = 7
+_LEAST_AIMED = 0.05
 # An invented image is seldom apt, so it is worth its time only where no example is near.
 _INVENT_BELOW = 0.55
 NOTHING_APT = "No candidate was good enough to suggest. Try naming the word to work on, or a simpler sentence."
@@ -43,6 +46,7 @@ class Workshop:
         self.model = model
         self.embedder = embedder
         self.guard = guard
+        self.steerer = Steerer(model, embedder, partial(cached_vectors, embedder))
         self._figures: dict[str, Figure] = {}
 
     @cached_property
@@ -72,7 +76,8 @@ class Workshop:
         attempts = self.attempts(figure, text, count, options)
         if not attempts:
             return Suggestions(text, reason=f"The sentence has no word that {name} could work on.")
-        chosen = self.best(self.propose(attempts, options), count)
+        candidates = self.propose(attempts, options)
+        chosen = self.best_aimed(candidates, count, options.aim) if options.aim else self.best(candidates, count)
         return Suggestions(text, [candidate.suggestion() for candidate in chosen], None if chosen else NOTHING_APT)
 
     def refusal(self, figure: Figure, text: str) -> str | None:
@@ -92,7 +97,7 @@ class Workshop:
         best, extra = sites[0], max(count - 3, 0)
         if options.fresh:
             return figure.attempts(best, 0, 12 + 2 * extra, options)
-        invented = 2 * extra + 2 * int(best.likeness.max() < _INVENT_BELOW)
+        invented = 2 * extra + 2 * int(best.likeness.max() < _INVENT_BELOW or bool(options.aim))
         attempts = figure.attempts(best, 9, invented, options)
         for site, ideas in zip(_rivals(sites), _RIVAL_IDEAS, strict=False):
             offered = figure.attempts(site, ideas, 0, options)
@@ -137,6 +142,15 @@ class Workshop:
         """The critic is the slowest step, so it reads only the likeliest few."""
         likeliest = sorted(candidates, key=lambda candidate: -candidate.promise)[: count + _SPARE_CANDIDATES]
         return self.choose(self.rank(likeliest), count)
+
+    def best_aimed(self, candidates: Sequence[Candidate], count: int, aim: Aim) -> list[Candidate]:
+        """Only what the critic would show is kept. Its score becomes a geometric mean of the critic's and the aim's."""
+        pull = AIM_WEIGHT * aim.strength
+        likeliest = sorted(candidates, key=lambda item: -item.promise - pull * float(aim.nearness(item.vector)))
+        apt = [item for item in self.rank(likeliest[: count + _SPARE_CANDIDATES]) if item.score >= WORTH_SHOWING]
+        for item, aimed in zip(apt, aim.scores([item.image for item in apt]).tolist(), strict=True):
+            item.score = (item.score * max(aimed, _LEAST_AIMED) ** aim.strength) ** (1 / (1 + aim.strength))
+        return self.choose(sorted(apt, key=lambda item: -item.score), count, floor=0)
 
     def rank(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         # The critic knows a figure by the name that it was trained under, and not by its repo id.

@@ -23,6 +23,7 @@ from figlang.training.critic import Judging, fit_blend
 from figlang.training.figure_pairs import FigurePairs, PunPairs
 from figlang.training.locator import fit_locator
 from figlang.training.objectives import Objective
+from figlang.training.opposed import Opposing, Opposites, Sided
 from figlang.training.pairs import Draw, Split, split_by_key
 from figlang.training.recipe import Recipe
 from figlang.training.taste import fit_taste
@@ -45,7 +46,7 @@ class Course:
 def course_for(recipe: Recipe) -> Course:
     if recipe.spec.kind in FIGURE_KINDS:
         return _figure(recipe)
-    return _critic(recipe) if recipe.spec.kind == "critic" else _writing(recipe)
+    return {"critic": _critic, "mood": _mood}.get(recipe.spec.kind, _writing)(recipe)
 
 
 def _figure(recipe: Recipe) -> Course:
@@ -97,3 +98,10 @@ def _critic(recipe: Recipe) -> Course:
         return fit_blend(model, ratings, split, folder)
 
     return Course(len(ratings), split, lambda row, _: [ratings[row]], finish, Judging(), 2)
+
+
+def _mood(recipe: Recipe) -> Course:
+    rows = recipe.rows(Opposites, recipe.spec.data)
+    lessons = [[Sided(row.positive, 1), Sided(row.negative, -1)] for row in rows]
+    split = split_by_key([row.positive for row in rows], recipe.spec.training)
+    return Course(len(rows), split, lambda row, _: lessons[row], lambda model, folder: {}, Opposing())

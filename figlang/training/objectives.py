@@ -12,7 +12,7 @@ from figlang.decoding.model import END, START
 Encoded = dict[str, Any]
 Batch = dict[str, torch.Tensor]
 Loss = Callable[[list[Encoded]], torch.Tensor]
-_IGNORED = -100
+IGNORED = -100
 _PROMPT_BAND = 8
 
 
@@ -27,14 +27,14 @@ class Objective:
         return {"input_ids": prompt, "labels": answer, "length": len(prompt) // _PROMPT_BAND * 1000 + len(answer)}
 
     def collate(self, rows: list[Encoded]) -> Batch:
-        return padded_prompts(rows) | {"labels": _padded(rows, "labels", _IGNORED)}
+        return padded_prompts(rows) | {"labels": _padded(rows, "labels", IGNORED)}
 
     def loss(self, model: Any, batch: Batch) -> torch.Tensor:
         """The mean over all labels. The model's own would be in bf16, too coarse to tell two adapters apart."""
         labels = batch["labels"]
         fed = model.prepare_decoder_input_ids_from_labels(labels)
         logits = model(batch["input_ids"], batch["attention_mask"], decoder_input_ids=fed, use_cache=False).logits
-        return torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), labels.flatten(), ignore_index=_IGNORED)
+        return torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), labels.flatten(), ignore_index=IGNORED)
 
     def save_extras(self, weights: dict[str, torch.Tensor], output: Path) -> None:
         """Store the weights of the modules that `prepare` added."""

@@ -53,6 +53,8 @@ class RecipeFile(Description):
     def _method_suits_kind(cls, method: str, info: ValidationInfo) -> str:
         if (method, info.data.get("kind")) == ("prefix", "critic"):
             raise ValueError("a critic uses only the encoder, which a prefix does not reach, so it must be lora")
+        if (method, info.data.get("kind")) == ("prefix", "mood"):
+            raise ValueError("a mood's anti-expert is its negation, which a prefix does not have, so it must be lora")
         return method
 
 

@@ -11,6 +11,7 @@ from figlang.decoding.spelling import Spelling
 from figlang.figures.critic import HEAD_FILE, POOLED_LENGTH
 from figlang.figures.prompts import critic_prompt, digit_critic_prompt, figure_prompt, pun_prompt
 from figlang.figures.spans import Place
+from figlang.writing.continuation import continuation_prompt
 from figlang.writing.prompts import SceneBrief, planner_prompt, sentence_prompt, verse_prompt
 
 _HEADING = "## Use without figlang"
@@ -68,6 +69,8 @@ def _request(manifest: Manifest) -> tuple[str, str]:
         case "verse":
             prompt = verse_prompt(_TITLE, [], ["harbour", "lamps"], "", False, None if first_format else 10)
             return prompt, "The answer is the line's ending, then `|`, then the line. Nothing enforces its meter."
+        case "mood":
+            return continuation_prompt(), "This is the positive expert. Negate `lora_alpha` for the negative one."
         case "critic":
             return digit_critic_prompt(TRIAL), "The answer is a rating from 1 to 5."
     place = Place(_SENTENCE, 0, len(_SENTENCE)) if manifest.kind == "compose" else _PLACE
