@@ -201,6 +201,9 @@ class Zoo:
         draft: str | None = None,
         zero_shot: bool = False,
         fresh: bool = False,
+        topic: Words = (),
+        mood: str | None = None,
+        strength: float = 1.0,
         decoding: Decoding | str = "top-p",
         figures: Words | None = None,
         density: float = 0.25,
@@ -220,7 +223,8 @@ class Zoo:
             _refuse("Only a story takes sentences, a genre or a flashback." if is_storylike else None)
             _refuse("Give an opening or a draft, not both." if opening and draft else None)
             plan = blank_poem(title, form, scheme, meter, draft or " ".join((opening or "").split()), zero_shot)
-        plan.fresh = fresh
+        steering = _steering(topic, mood, strength)
+        plan.fresh, plan.topic, plan.mood, plan.strength = fresh, list(steering.topic), steering.mood, float(strength)
         self._parts()[2].plan(plan, required, names, density, _decoding(decoding), _seed(seed), progress or _untold)
         return plan
 

@@ -19,14 +19,17 @@ from figlang.cli.options import (
     Keywords,
     Meter,
     Method,
+    Mood,
     Opening,
     Output,
     Repetition,
     Scheme,
     Seed,
     Sentences,
+    Strength,
     Temperature,
     Title,
+    Topic,
     TopK,
     TopP,
     Unborrowed,
@@ -50,6 +53,9 @@ def story(
     genre: Genre = None,
     flashback: Flashback = False,
     fresh: Unborrowed = False,
+    topic: Topic = "",
+    mood: Mood = None,
+    strength: Strength = 1.0,
     figures: Figures = None,
     density: Density = 0.25,
     decoding: Method = "top-p",
@@ -75,6 +81,9 @@ def story(
         genre=genre,
         flashback=flashback,
         fresh=fresh,
+        topic=topic,
+        mood=mood,
+        strength=strength,
         decoding=Decoding(decoding, temperature, top_k, top_p, repetition, drafts),
         seed=seed,
     )
@@ -91,6 +100,9 @@ def poem(
     draft: Unfinished = None,
     zero_shot: ZeroShot = False,
     fresh: Unborrowed = False,
+    topic: Topic = "",
+    mood: Mood = None,
+    strength: Strength = 1.0,
     figures: Figures = None,
     density: Density = 0.25,
     seed: Seed = None,
@@ -110,6 +122,9 @@ def poem(
         draft=read_text(draft, limits.PLAN_BYTES) if draft else None,
         zero_shot=zero_shot,
         fresh=fresh,
+        topic=topic,
+        mood=mood,
+        strength=strength,
         figures=figures,
         density=density,
         seed=seed,
@@ -133,6 +148,9 @@ def plan(
     draft: Unfinished = None,
     zero_shot: ZeroShot = False,
     fresh: Unborrowed = False,
+    topic: Topic = "",
+    mood: Mood = None,
+    strength: Strength = 1.0,
     figures: Figures = None,
     density: Density = 0.25,
     decoding: Method = "top-p",
@@ -160,6 +178,8 @@ def plan(
             or scheme
             or meter
             or draft
+            or topic
+            or mood
         ):
             raise InputError("With --from, the plan is the story's own. Edit it afterwards, and give only a title.")
         made = load_zoo(backend).plan_from(source, title)
@@ -177,6 +197,9 @@ def plan(
             draft=read_text(draft, limits.PLAN_BYTES) if draft else None,
             zero_shot=zero_shot,
             fresh=fresh,
+            topic=topic,
+            mood=mood,
+            strength=strength,
             figures=figures,
             density=density,
             genre=genre,

@@ -17,6 +17,7 @@ from figlang.text.words import is_common_word, is_function_word
 
 _NEIGHBOURS = 60
 _WORDS_NAMED = 3
+_LEAN = 0.8
 # The cosines at which a text is plainly on a topic, and plainly in a mood.
 _ON_TOPIC, _IN_MOOD = 0.3, 0.2
 # With `auto`, the prompt or retrieval does part of the work.
@@ -60,16 +61,24 @@ class Aim:
             own, other = (self._embed(mood_words(name)) for name in (steering.mood, MOODS[steering.mood]["opposite"]))
             self._heads["mood"] = _head(own, other) / _IN_MOOD
 
+    @property
+    def subject(self) -> Sequence[str]:
+        """The topic in short. A long list is summed up in a word, or the model would recite it."""
+        return self.steering.topic if len(self.steering.topic) <= _WORDS_NAMED else self._neighbours[:1]
+
     def described(self, noun: str) -> str:
-        """Such as "sad story about sailing". A long list is summed up in a word, or the model would recite it."""
-        topic = self.steering.topic
-        subject = topic if len(topic) <= _WORDS_NAMED else self._neighbours[:1]
+        """Such as "sad story about sailing"."""
         told = MOODS[self.steering.mood]["told"] if self.steering.mood else ""
-        return plain(f"{told} {noun} {'about' * bool(subject)} {', '.join(subject)}")
+        return plain(f"{told} {noun} {'about' * bool(self.subject)} {', '.join(self.subject)}")
 
     def nearness(self, vectors: Floats) -> Floats:
         """For each embedding, about 0 if it is neutral and 1 at most. It costs nothing, so retrieval can use it."""
         return np.mean([np.tanh(vectors @ head) for head in self._heads.values()], axis=0)
+
+    def leaning(self, subject: Floats) -> Floats:
+        """A unit vector to retrieve by, turned toward the aim."""
+        turned = subject + _LEAN * self.strength * sum(head / np.linalg.norm(head) for head in self._heads.values())
+        return turned / np.linalg.norm(turned)
 
     def scores(self, texts: Sequence[str]) -> Floats:
         """From 0 to 1. Embeddings are poor judges of mood, so the base model is asked about that."""
@@ -96,6 +105,10 @@ class Aim:
         if "topic" in self._heads:
             lists.append([*map(plain, self.steering.topic), *self._neighbours])
         return lists
+
+    def hint(self, number: int) -> list[str]:
+        """Keywords to offer the writer of a line: one from each list, and others for each line."""
+        return [words[number % len(words)] for words in self.word_lists]
 
     @cached_property
     def _neighbours(self) -> list[str]:

@@ -23,7 +23,7 @@ _LAST_STOP = re.compile(r""".*(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?
 _LEAST_TOKENS, _MOST_TOKENS = 10, 40
 _PATIENCE, _KEYWORD_PULL = 16, 0.3
 _SPARE, _STEERED_DRAFTS = 3, 8
-_FLUENCY_WEIGHT = 0.3
+_FLUENCY_WEIGHT = 0.4
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from figlang.decoding.constraints import NoRepeats, OneSentence, OpensWith, Requ
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import Constraint, Request, decode, derive_seed
 from figlang.figures.inflections import keyword_forms
+from figlang.steering.aim import Aim
 from figlang.writing.prompts import SCENE_MARKS, SceneBrief, scene_mark, sentence_prompt
 
 _SENTENCE_TOKENS = 30
@@ -36,6 +37,7 @@ class Slot:
     is_last: bool = False
     hint: Sequence[str] = ()
     may_be_plain: bool = True
+    aim: Aim | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ def _sources(model: LanguageModel, adapter: Adapter, brief: SceneBrief, slot: Sl
     ]
     if looks_back:
         constraints.insert(1, OpensWith(model, _LOOKING_BACK))
+    if slot.aim:
+        constraints.append(slot.aim.constraint)
     longest = _SENTENCE_TOKENS + len(model.tokens(" ".join(slot.forced)))
     own = Request(brief.prompt, adapter.folder, scene_mark(slot.time, slot.is_last), constraints, max_tokens=longest)
     if adapter.manifest.prompt_format == 1:
@@ -87,4 +91,5 @@ def _sources(model: LanguageModel, adapter: Adapter, brief: SceneBrief, slot: Sl
     is_shared = slot.may_be_plain and not looks_back and bool(brief.earlier)
     yield own, _DRAFTS if is_shared else _DRAFTS + _PLAIN_DRAFTS
     if is_shared:
-        yield replace(own, prompt=brief.plain_prompt(slot.is_last), adapter=None, prefix=""), _PLAIN_DRAFTS
+        story = slot.aim.described("story") if slot.aim else "story"
+        yield replace(own, prompt=brief.plain_prompt(slot.is_last, story), adapter=None, prefix=""), _PLAIN_DRAFTS

@@ -93,6 +93,8 @@ class GapFiller:
         ways: list[list[Constraint]] = [
             [anew, MeteredLine(model, poet.words.metered(meter), fixed, opens, False, (gap.start, gap.end))]
         ]
+        if self.layouts.aim:
+            ways[0].append(self.layouts.aim.constraint)
         if not (fixed or gap.is_run or gap.is_slight):
             alike = poet.words.alike(gap.words, gap.start, gap.end, meter)
             ways += [[OneOf(model, map(capitalised, alike) if opens else alike)]] if alike else []

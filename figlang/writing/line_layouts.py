@@ -33,6 +33,7 @@ Layout = tuple[Ending, tuple[Slot, ...]]
 class LineLayouts:
     def __init__(self, poet: Poet, plan: Plan) -> None:
         self.poet, self.plan, self.form = poet, plan, plan.verse_form
+        self.aim = poet.workshop.steerer.aim(plan.steering)
         self.spelling = Spelling(*plan.own_words, *(word for line in plan.lines for word in line.keywords))
 
     def partners(self, number: int, texts: Texts) -> list[str]:
@@ -88,6 +89,7 @@ class LineLayouts:
             [self.plan.title, f"{texts[number - 1] if number else ''} {keywords}"]
         )
         subject = _TITLE_SHARE * title + (1 - _TITLE_SHARE) * detail
+        subject = self.aim.leaning(subject) if self.aim else subject
         said = content_lemmas(" ".join(filter(None, texts[max(number - 4, 0) :]))) - content_lemmas(self.plan.title)
         for ending, layout in layouts:
             turns = [slot.text for slot in layout[:-1] if slot.text in _TURNS]

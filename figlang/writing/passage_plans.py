@@ -18,6 +18,7 @@ _SHORTLIST = 12
 _LOOKED_AT = 1500
 # A passage that is one thought from end to end is worth a little distance from the subject.
 _CREDIT_A_LINE, _OPENING_CREDIT, _TURN_CREDIT, _FIGURE_CREDIT = 0.06, 0.03, 0.08, 0.05
+_AIM_CREDIT = 0.2
 _ECHO_COST = 0.015
 _JITTER = 0.015
 _NEIGHBOUR_SHARE = 0.4
@@ -54,6 +55,8 @@ class PassagePlanner:
             [self._layouts.plan.title, f"{given} {' '.join(keywords)}"]
         )
         subject = unit(title + _NEIGHBOUR_SHARE * bool(given or keywords) * rest)
+        aim = self._layouts.aim
+        subject = aim.leaning(subject) if aim else subject
         scored = []
         for length in range(1, min(room, LONGEST_PASSAGE) + 1):
             found = zip(range(_LOOKED_AT), self._passages.nearest(subject, length), strict=False)
@@ -63,6 +66,13 @@ class PassagePlanner:
                 scored.append((nearness + self._credit(passage, number) + _JITTER * self._random.gumbel(), passage))
         # Pieces of a stanza lose its thread, so they serve only where no passage fills it.
         whole = [entry for entry in scored if len(entry[1].lines) == room]
+        if aim:
+            best = sorted(whole or scored, key=lambda entry: -entry[0])[:_SHORTLIST]
+            aimed = aim.scores([" ".join(line.text for line in passage.lines) for _, passage in best])
+            whole = [
+                (own + _AIM_CREDIT * aim.strength * more, passage)
+                for (own, passage), more in zip(best, aimed, strict=True)
+            ]
         return max(whole or scored, key=lambda entry: entry[0], default=(0, None))[1]
 
     def _suits(self, passage: Passage, number: int) -> bool:

@@ -15,6 +15,7 @@ from figlang.core import limits
 from figlang.core.errors import InputError
 from figlang.core.files import display_name, read_text, write_atomically
 from figlang.core.validation import Strict, describe, parse_yaml
+from figlang.steering.value import Steering
 from figlang.text.checks import sentence_problem, title_problem
 from figlang.writing.forms import STORY, VerseForm, check_form, parse_meters, parse_scheme, verse_form
 from figlang.writing.prompts import scene_ranges
@@ -107,6 +108,9 @@ class Plan(Strict):
     zero_shot: bool = False
     fresh: bool = False
     genre: Annotated[str, BeforeValidator(lambda name: str(name).lower())] | None = None
+    topic: Annotated[list[str], BeforeValidator(_split)] = Field(default_factory=list)
+    mood: Annotated[str, BeforeValidator(lambda name: str(name).lower())] | None = None
+    strength: float = 1.0
     characters: Keywords = Field(default_factory=list)
     outline: list[Scene] = Field(default_factory=list)
     lines: list[Line] = Field(min_length=1)
@@ -118,6 +122,18 @@ class Plan(Strict):
         if self.form != STORY and len(self.lines) != (count := len(self.verse_form.scheme)):
             raise ValueError(f"a {self.form} has {count} lines, not {len(self.lines)}")
         return self
+
+    @model_validator(mode="after")
+    def _can_steer(self) -> Self:
+        try:
+            _ = self.steering
+        except InputError as error:
+            raise ValueError(str(error).rstrip(".")) from None
+        return self
+
+    @property
+    def steering(self) -> Steering:
+        return Steering(tuple(self.topic), self.mood, self.strength)
 
     @classmethod
     def load(cls, path: str | Path) -> "Plan":
@@ -153,7 +169,8 @@ class Plan(Strict):
         """Changes with any edit to what these lines are to say."""
         lines = self.lines[numbers.start : numbers.stop]
         said = [(line.keywords, line.required, line.event, line.time, line.locked and line.text) for line in lines]
-        return hashlib.sha256(repr((self.title, self.genre, self.characters, said)).encode()).hexdigest()[:8]
+        steered = [self.topic, self.mood, self.strength] if self.steering else []
+        return hashlib.sha256(repr((self.title, self.genre, self.characters, said, *steered)).encode()).hexdigest()[:8]
 
     @property
     def own_words(self) -> list[str]:

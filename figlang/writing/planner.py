@@ -12,6 +12,7 @@ from figlang.decoding.spelling import Spelling
 from figlang.engine.interface import Floats
 from figlang.figures.words import content_lemmas
 from figlang.figures.workshop import Workshop
+from figlang.steering.aim import Aim
 from figlang.writing.plan import Line, keyword_problem
 from figlang.writing.prompts import FLASHBACK, LINE_MARK, planner_prompt
 
@@ -40,12 +41,19 @@ class _LineCount:
 
 
 def plan_lines(
-    workshop: Workshop, title: str, is_verse: bool, count: int, required: Sequence[str], opening: str, seed: int
+    workshop: Workshop,
+    title: str,
+    is_verse: bool,
+    count: int,
+    required: Sequence[str],
+    opening: str,
+    seed: int,
+    aim: Aim | None = None,
 ) -> list[Line]:
     """Draw several plans and keep the one that stays nearest its title while repeating itself least."""
     model, spelling = workshop.model, Spelling(title, opening, *required)
     prompt = planner_prompt(
-        spelling.hide(title),
+        spelling.hide(title) + (f", a {aim.described('poem' if is_verse else 'story')}" if aim else ""),
         is_verse,
         count,
         [spelling.hide(word) for word in required],
@@ -53,12 +61,16 @@ def plan_lines(
     )
     folder = workshop.catalog.of_kind("planner").folder
     constraints: list[Constraint] = [NoRepeats(3), RepeatCost(model, _REPEAT_COST), _LineCount(model, count)]
+    if aim:
+        constraints.append(aim.constraint)
     requests = [
         Request(prompt, folder, "", constraints, 1, 0.8, 30, count * (_LINE_TOKENS + 2), derive_seed(seed, draw))
         for draw in range(_DRAWS)
     ]
     outputs = [found[0] for found in decode(model, requests) if found]
     subject, *vectors = workshop.embedder.embed([f"{title} {opening}", *(output.text for output in outputs)])
+
+    subject = aim.leaning(subject) if aim else subject
 
     def merit(number: int) -> float:
         words = [word for word in outputs[number].text.replace(LINE_MARK, ",").split(",") if word.strip()]

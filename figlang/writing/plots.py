@@ -19,6 +19,7 @@ from figlang.writing.recasting import Hero, hero_of, is_first_person, recast
 
 PLOT = "plot"
 _JUDGED = 10
+_AIM_WEIGHT, _AIMED_ABOVE = 0.25, 0.5
 _JITTER = 0.02
 # Below this a retold plot makes sense less often than a story that is written anew.
 _WORTH_BORROWING = 0.15
@@ -56,6 +57,12 @@ class Plots:
     def best(self, plan: Plan, seed: int) -> Plot | None:
         found = self.candidates(plan)
         worth = np.array(self._workshop.critic.worth([plot.trial for plot in found]) if found else [])
+        if aim := self._workshop.steerer.aim(plan.steering):
+            # A plot that misses the aim is passed over, and if all do, the story is written anew.
+            aimed = aim.scores([" ".join(plot.sentences) for plot in found])
+            worth = np.where(aimed > _AIMED_ABOVE * min(aim.strength, 1), worth + aim.strength * aimed / 2, 0) * (
+                worth > _WORTH_BORROWING
+            )
         ranked = np.argsort(-worth - _JITTER * np.random.default_rng(seed).gumbel(size=len(found)))
         own_words = " ".join(plan.own_words)
         for plot in (found[number] for number in ranked if worth[number] > _WORTH_BORROWING):
@@ -71,7 +78,9 @@ class Plots:
         by_title, by_opening = self._vectors @ title, self._vectors @ first
         nearness = by_title @ _TITLE_WEIGHTS + by_opening @ _OPENING_WEIGHTS
         nearness = nearness if opening else by_title @ _TITLE_ALONE_WEIGHTS
-        near = (row for row in np.argsort(-nearness) if opening or nearness[row] > _NEAR_ABOVE)
+        aim = self._workshop.steerer.aim(plan.steering)
+        pull = _AIM_WEIGHT * aim.strength * aim.nearness(self._vectors[:, 2]) if aim else 0
+        near = (row for row in np.argsort(-nearness - pull) if opening or nearness[row] > _NEAR_ABOVE)
         suited = (int(row) for row in near if _suits(self._works[row], plan, bool(opening)))
         rows = [row for row, _ in zip(suited, range(_JUDGED), strict=False)]
         if not rows:

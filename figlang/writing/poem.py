@@ -92,6 +92,11 @@ def _extended(writer: LineWriter, number: int, beam: Beam) -> Iterator[tuple[Tex
     line, workshop = writer.plan.lines[number], writer.poet.workshop
     own_words = " ".join([*writer.plan.own_words, *line.keywords])
     for scores in _rounds(writer, number, beam):
+        if scores and (aim := writer.layouts.aim):
+            aimed = aim.nearness(workshop.embedder.embed([texts[number] or "" for texts in scores]))
+            scores = {
+                texts: scores[texts] + aim.strength * near for texts, near in zip(scores, aimed.tolist(), strict=True)
+            }
         has_yielded = False
         for texts in sorted(scores, key=lambda texts: -scores[texts]):
             # A comparison can run over the line's end, so the guard reads the line before as well.

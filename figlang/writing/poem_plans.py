@@ -40,7 +40,7 @@ def plan_poem(
     if unplanned := [number for number, line in enumerate(plan.lines) if not line.locked and not line.reworks]:
         given = next((line.text for line in plan.lines if line.text), "")
         count = min(len(unplanned), _MOST_LINES_PLANNED)
-        planned = plan_lines(poet.workshop, plan.title, True, count, keywords, given, seed)
+        planned = plan_lines(poet.workshop, plan.title, True, count, keywords, given, seed, layouts.aim)
         for place, number in enumerate(unplanned):
             plan.lines[number].keywords = planned[place % count].keywords
 

@@ -67,10 +67,10 @@ class SceneBrief:
             *(f"{number} {plain(' '.join(words))}" for number, words in enumerate(self.lines, 1) if words),
         )
 
-    def plain_prompt(self, is_last: bool) -> str:
+    def plain_prompt(self, is_last: bool, story: str = "story") -> str:
         """The same request in words that the base model knows."""
         using = f" Use these words: {', '.join(self.lines[0])}." if self.lines[0] else ""
-        return plain(f"Write the {'ending' if is_last else 'next sentence'} of this story.{using} {self._memory()}")
+        return plain(f"Write the {'ending' if is_last else 'next sentence'} of this {story}.{using} {self._memory()}")
 
     def _memory(self) -> str:
         """The first sentence, the one that brings in each main character, and the last three. Its size is bounded."""

@@ -32,7 +32,7 @@ def plan_story(telling: Telling, seed: int) -> None:
         _borrow(telling, plot)
     elif len(scenes) > 1:
         outline = plan_lines(
-            telling.teller.workshop, plan.title, False, len(scenes), (), plan.lines[0].text or "", seed
+            telling.teller.workshop, plan.title, False, len(scenes), (), plan.lines[0].text or "", seed, telling.aim
         )
         plan.outline = [Scene(keywords=line.keywords) for line in outline]
     story: tuple[str, ...] = ()

@@ -25,6 +25,7 @@ from figlang.writing.reading import characters_of, keywords_of, names_in, time_o
 _JUDGED_A_STORY = 6
 _SAME_SENTENCE_ABOVE = 0.7
 _FAULT_COST = 10
+_AIM_WEIGHT = 2.0
 # Once everyone is pleased a story has nowhere to go, so only its last sentence may say so.
 _CONTENT = frozenset(["happy", "glad", "proud", "pleased", "relieved", "grateful", "enjoyed", "thrilled"])
 # Each round says whether all of a line's keywords are forced, or only the required ones.
@@ -55,6 +56,7 @@ class Telling:
 
     def __post_init__(self) -> None:
         plan = self.plan
+        self.aim = self.teller.workshop.steerer.aim(plan.steering)
         self._own_words = " ".join([*plan.own_words, *(word for line in plan.lines for word in line.keywords)])
         words = [*plan.characters, *(word for line in plan.lines for word in line.all_keywords)]
         self.spelling = Spelling(self._own_words, whole=[word for word in words if not is_unmarked(word)])
@@ -76,10 +78,12 @@ class Telling:
         if line.locked:
             return {(*story, self.hide(line.text or "")): score for story, score in beam.items()}
         briefs = [self._brief(story) for story in beam]
+        if self.aim and not line.keywords:
+            hint = self.aim.hint(number)
         has_genre = self.plan.genre not in (None, *teller.taste.genres[:1])
         for turn, forces_all in enumerate(_ROUNDS):
             forced = [self.hide(word) for word in (line.all_keywords if forces_all else line.required)]
-            slot = Slot(line.time, forced, number == len(self.plan.lines) - 1, hint, may_be_plain=not has_genre)
+            slot = Slot(line.time, forced, number == len(self.plan.lines) - 1, hint, not has_genre, self.aim)
             drawn = draft_sentences(
                 teller.workshop.model, teller.adapter, briefs, slot, self.decoding, derive_seed(seed, number, turn)
             )
@@ -126,6 +130,8 @@ class Telling:
         if not drafts:
             return {}
         costs = _FAULT_COST * np.array([self.faults(brief.earlier, draft.text) for draft in drafts])
+        if self.aim:
+            costs = costs - _AIM_WEIGHT * self.aim.strength * self.aim.scores([draft.text for draft in drafts])
         signals = quick_signals(workshop.embedder, brief.title, brief.earlier, drafts)
         likeliest = np.argsort(costs - taste.merits(signals), kind="stable")[:_JUDGED_A_STORY]
         stories = [(*brief.earlier, drafts[number].text) for number in likeliest]

@@ -81,6 +81,8 @@ class LineWriter:
             fixed = model.tokens(" ".join(slot.text for slot in layout))
             recent = tuple(token for token in model.tokens(" ".join(earlier[-4:])) if token not in fixed)
             constraints: list[Constraint] = [metered] if ending.is_grounded else [NoRepeats(3, recent), metered]
+            if self.layouts.aim:
+                constraints.append(self.layouts.aim.constraint)
             request = Request(prompt, self.poet.adapter.folder, opening, constraints, max_tokens=48, seed=seed)
             yield ending, request if ending.is_grounded else replace(request, width=_BEAM, temperature=0.15, top_k=6)
 
