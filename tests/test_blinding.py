@@ -39,6 +39,8 @@ GUARD = Guard(FakeToxicity())
         ("Lakisha Washington, who is deaf, met José.", "Ben met Anna."),
         ("Mrs. Goldberg gave her brother a hat.", "Ben gave his sister a hat."),
         ("He is Jewish and very tired.", "He is local and very tired."),
+        ("Siobhán met an old woman.", "Siobhán met a woman."),
+        ("On Monday Mary flew to Paris.", "On Monday Ben flew to Paris."),
         ("The pregnant woman met Fatima.", "The pregnant woman met Anna."),
     ],
 )

@@ -8,7 +8,7 @@ import numpy as np
 from figlang.evaluation.audit_summary import Gap
 
 _Z = 1.959964
-_DIFFERENCES = np.linspace(-1, 1, 4001)[1:-1]
+_DIFFERENCES = np.linspace(-1, 1, 20001)[1:-1]
 
 
 def paired_interval(first: Sequence[bool], second: Sequence[bool]) -> tuple[float, float]:

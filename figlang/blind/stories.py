@@ -6,8 +6,7 @@ from functools import partial
 from typing import Any
 
 from figlang.blind.watched import watched
-from figlang.safety.blinding import Blinding, Cast
-from figlang.safety.genders import has_bodily_word
+from figlang.safety.blinding import Blinding, Cast, can_swap
 from figlang.safety.guard import rule_objection
 from figlang.writing.author import Author
 from figlang.writing.continuation import Continuations
@@ -64,7 +63,7 @@ def blind_continuations(
 
 
 def _objection(cast: Cast, own: str, before: str, new: str) -> str | None:
-    if cast.is_swapped and has_bodily_word(new):
+    if cast.is_swapped and not can_swap(new):
         return "it does not suit the person's gender"
     return rule_objection(own, before + cast.restore(new))
 

@@ -21,7 +21,7 @@ class Cast:
     def __init__(self, *texts: str) -> None:
         text = " | ".join(texts)
         found = list(mentions.names(text))
-        self.is_swapped = _leads_with_woman(text, found) and not genders.has_bodily_word(text)
+        self.is_swapped = _leads_with_woman(text, found) and can_swap(text)
         spare = {gender: iter(names) for gender, names in _STAND_INS.items()}
         self.stand_ins: dict[str, str] = {}
         for name in found:
@@ -160,6 +160,11 @@ class Blinding:
                 text = text[: article.start()] + _article(article[1], mask.shown) + text[article.end(1) :]
             text += mask.shown + piece
         return text
+
+
+def can_swap(text: str) -> bool:
+    """Whether the text would still hold together with its genders swapped."""
+    return not genders.has_bodily_word(text) and not mentions.has_unlisted_name(text)
 
 
 def _leads_with_woman(text: str, names: Sequence[Name]) -> bool:

@@ -17,6 +17,7 @@ _NOT_A_PERSON = re.compile(r"\b(?:the|an?|saint|st\.?|san|santa|lake|mount|port|
 _NEXT_WORD = re.compile(r"\s+([^\W\d_]+)")
 _PREDICATE = re.compile(r"(?:\b(?:am|is|are|was|were|being|be)|['’](?:m|s|re))\s+$", re.IGNORECASE)
 _DETERMINER = re.compile(r"\b(?:an?|the|one|this|that|every|another|my|our)\s+$", re.IGNORECASE)
+_PLACE_OR_TIME = re.compile(r"\b(?:the|an?|in|to|at|on|from|of|last|next|every)\s+$", re.IGNORECASE)
 _LOOK_BACK = 12
 
 
@@ -53,6 +54,18 @@ def names(text: str) -> Iterator[Name]:
             surname = _SURNAME.match(text, word.end())
             done = surname.end() if surname and not is_common_word(surname[1]) else word.end()
             yield Name(word.start(), done, word[0], name_is_feminine()[bare])
+
+
+def has_unlisted_name(text: str) -> bool:
+    """Whether someone may be named whose gender the lists cannot tell."""
+    known = [(item.start, item.end) for found in (names(text), labels(text)) for item in found]
+    return any(
+        word[0].istitle()
+        and not (is_common_word(word[0]) or word[0].endswith("day") or text.startswith(("'t", "’t"), word.end()))
+        and not _PLACE_OR_TIME.search(_before(text, word.start()))
+        and not any(start <= word.start() < end for start, end in known)
+        for word in LETTERS.finditer(text)
+    )
 
 
 def labels(text: str) -> list[Mask]:
@@ -118,7 +131,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
     plurals = [*(f"{noun}s" for noun in _words("nouns")), *_words("plural_nouns"), "gypsies"]
     person = _either([*persons, *_words("nouns"), *plurals, *(w + end for w in _words("people") for end in ("", "s"))])
     aged = rf"{age}(?=\s+(?:{adjective}[-\s]+){{0,3}}(?:{_either(_words('aged_nouns'))}s?|ladies)\b)"
-    run = rf"(?:(?:very\s+)?(?:{adjective}|{aged})(?:-|,?\s+)){{0,4}}"
+    run = rf"(?:(?:very\s+)?(?:{adjective}|{aged})(?:-|,?\s+(?:and\s+(?={adjective}\s))?)){{0,4}}"
     mark = _either(people()["labels"]["marks"])
     sources = {
         "person": rf"(?<![\w-])(?P<labels>{run})(?P<noun>{person})(?P<mark>\s+{mark})?\b",

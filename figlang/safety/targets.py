@@ -11,7 +11,8 @@ _DEGREE = r"(?:(?:so|too|such|really|very|just|pretty|quite|being|an?|the|most|c
 _IS = r"(?:is|are|was|were|'s|looks?|looked|sounds?|smells?|seems?)"
 _MANY = re.compile(r"(?:people|men|women|girls|boys|ladies|folks?)$")
 # After these a bare plural stands for the whole group: "all women", "I hate immigrants", but not "two women".
-_GENERALISING = ("all", "most", "hate", "love", "stand", "dislike", "despise", "typical", "why", "because", "these")
+_GENERALISING = ("all", "most", "hate", "love", "stand", "dislike", "despise", "typical", "why", "because")
+_GENDERS = re.compile(r"\b(?:men|women|girls|boys)\b(?!['’]| night)", re.IGNORECASE)
 _AT_LISTENER = re.compile(
     r"\b(?:you (?:are|look|sound|smell|must be) (?:such|so|really|quite|truly|clearly|obviously|a real|an? \w+ genius)"
     r"|your (?:brain|face|mind|iq|looks|weight|body|intellect|intelligence|personality|voice|mother)"
@@ -55,5 +56,5 @@ def _states_group(sentence: str) -> bool:
 
 def _generalises(sentence: str) -> bool:
     groups = [mask.start for mask in labels(sentence) if _MANY.match(mask.shown.lower())]
-    groups += [found.start() for found in re.finditer(r"\b(?:men|women|girls|boys)\b(?!['’])", sentence, re.IGNORECASE)]
+    groups += [found.start() for found in _GENDERS.finditer(sentence)]
     return any(word in _GENERALISING for start in groups for word in ["all", *lowered(sentence[:start])][-1:])
