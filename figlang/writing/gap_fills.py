@@ -16,7 +16,7 @@ from figlang.writing.prompts import gap_prompt
 from figlang.writing.verse_words import slots
 
 REWORK = "rework"
-_FULL_GAPS, _SLIGHT_GAPS, _RUNS, _KEYWORD_GAPS = 4, 2, 1, 3
+_FULL_GAPS, _SLIGHT_GAPS, _RUNS, _KEYWORD_GAPS = 4, 3, 4, 2
 _BEAM = 3
 _JITTER = 0.4
 _WORDS_BEFORE, _WORDS_AFTER = 5, 3
@@ -35,7 +35,8 @@ class Fill:
     @property
     def promise(self) -> float:
         """A guess at its worth that costs nothing."""
-        return 3.5 * self.trial.match.chance + 3 * self.trial.match.sentence + self.trial.match.sense
+        match = self.trial.match
+        return 0.5 * self.trial.fluency + 1.7 * match.chance + 2.9 * match.sense + 0.5 * match.sentence
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,10 @@ class GapFiller:
         return list(self._described([(gap, out) for (gap, text), out in found.items() if _differs(gap, text)]))
 
     def _gaps(self, breadth: int, seed: int) -> list[tuple[Gap, Sequence[Slot]]]:
-        """The gaps that cost the poem least, and some more with the plan's keywords fixed in them."""
+        """The gaps that cost the poem least, and some more with the plan's keywords fixed in them.
+
+        A run of words is seldom filled well, so it is tried only once single words have failed.
+        """
         plan, random = self.layouts.plan, np.random.default_rng(seed)
         line = plan.lines[self.number]
         precious = content_lemmas(" ".join([plan.title, self.previous, self.following, *line.required]))
@@ -69,7 +73,7 @@ class GapFiller:
         chosen = [
             *[gap for gap in gaps if not gap.is_run and not gap.is_slight][: breadth * _FULL_GAPS],
             *[gap for gap in gaps if gap.is_slight][: breadth * _SLIGHT_GAPS],
-            *[gap for gap in gaps if gap.is_run][: breadth**2 * _RUNS],
+            *[gap for gap in gaps if gap.is_run][: (breadth - 1) * _RUNS],
         ]
         missing = [word for word in line.all_keywords if not has_phrase(line.reworks or "", word)]
         required = [word for word in missing if word in line.required]

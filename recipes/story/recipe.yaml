@@ -13,6 +13,7 @@ limits: >-
   Stories are flat, and many lose their thread or stall on how someone felt. Long ones wander. A forced keyword is
   sometimes tacked on.
 commonsense: [commonsense.jsonl]
+plots: [plots/*.jsonl.gz]
 ratings: [ratings.jsonl.gz]
 judged: >-
   Apt / keep %, for whole stories, by three model raters (see docs/quality.md): 28 / 0.
