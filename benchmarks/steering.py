@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--topics-each", type=int, default=2)
-    parser.add_argument("--torch-every", type=int, default=7)
+    parser.add_argument("--torch-every", type=int, default=9)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--samples", type=Path, help="a JSON file that keeps the texts; its rows are not run again")
     given = parser.parse_args()

@@ -16,7 +16,7 @@ from figlang.engine.torch_backend import TorchEngine, TorchState
 
 _ITERATIONS = 3
 # As a share of the length of one position's keys, or values, in the layer.
-_STEP_SIZE = 0.03
+_STEP_SIZE = 0.003
 _KL_WEIGHT = 0.01
 _FUSION = 0.9
 _TINY = 1e-20
