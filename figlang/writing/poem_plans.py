@@ -23,7 +23,7 @@ from figlang.writing.verse_words import closing_slot, last_word, slots
 # A line needs this many syllables of its own before a figure, for a subject and a verb.
 _ROOM_BEFORE_IMAGE = 3
 _MOST_LINES_PLANNED = 14
-_TITLE_WORDS_WISHED = 2
+_TITLE_WORDS_WISHED = 1
 
 
 def plan_poem(

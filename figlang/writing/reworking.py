@@ -15,7 +15,7 @@ from figlang.writing.verse_lines import ECHO_COST, articles_agree
 # A reworked line differs from its example in this many words or more, and one of the new words is a full one.
 LEAST_NEW_WORDS = 2
 _JUDGED_FULL, _JUDGED_SLIGHT, _JUDGED_KEYED = 9, 5, 3
-_KEYWORD_CREDIT, _LOST_IMAGE_COST = 0.5, 1.0
+_KEYWORD_CREDIT, _LOST_IMAGE_COST = 0.2, 1.0
 _LINES_HEARD = 3
 
 
