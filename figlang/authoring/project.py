@@ -27,7 +27,7 @@ _LEAVE_ALONE = Path(__file__).parent / "data/leave_alone.jsonl"
 _LEAST_PAIRS = 20
 _TEST_SHARE, _MOST_TESTED = 0.1, 50
 _VALIDATION_ROWS = 24
-_PROMPTS, _MOST_PASSES, _MOST_ROWS = 750, 8, 1500
+_PROMPTS, _MOST_PASSES, _MOST_ROWS = 1200, 8, 1500
 _PREVIEWED = 6
 _RETRIEVAL = {
     "replace": {"ideas": 5, "words": 0.25, "span": 0.3, "sense": 0.25, "sentence": 0.2, "frame": 0.06},
