@@ -36,7 +36,7 @@ from figlang.safety.guard import Guard
 from figlang.steering.value import Steering
 from figlang.text.checks import sentence_problem, title_problem
 from figlang.text.documents import Draft, TextDraft
-from figlang.writing.author import Author
+from figlang.writing.author import USUAL_DENSITY, Author
 from figlang.writing.blank_plans import blank_poem, blank_story
 from figlang.writing.continuation import Continuations, continue_text
 from figlang.writing.fill import Filler, Fillings, gap_pieces
@@ -206,7 +206,7 @@ class Zoo:
         strength: float = 1.0,
         decoding: Decoding | str = "top-p",
         figures: Words | None = None,
-        density: float = 0.25,
+        density: float = USUAL_DENSITY,
         seed: int | None = None,
         progress: Progress | None = None,
     ) -> Plan:

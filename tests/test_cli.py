@@ -24,7 +24,10 @@ def files(tmp_path, monkeypatch):
     [
         (["rewrite", "simile", " "], "empty"),
         (["rewrite", "simile"], "either a sentence or --input"),
-        (["rewrite", "zeugma", "It was cold."], "Choose from: hyperbole, idiom, imagery, metaphor, personification, pun, sarcasm, simile"),
+        (
+            ["rewrite", "zeugma", "It was cold."],
+            "Choose from: hyperbole, idiom, imagery, metaphor, personification, pun, sarcasm, simile",
+        ),
         (["rewrite", "simile", "Le chat est sur la table et il dort."], "English"),
         (["rewrite", "simile", "word " * 100], "the limit is 80"),
         (["rewrite", "simile", "It was cold.", "-n", "0"], "n must be from 1 to 10"),

@@ -18,6 +18,8 @@ from figlang.writing.story_figures import add_figures, plan_figures
 from figlang.writing.story_plans import plan_story, spread_keywords
 from figlang.writing.storyteller import Storyteller, Telling
 
+USUAL_DENSITY = 0.25
+
 
 class Author:
     def __init__(self, workshop: Workshop, router: Router) -> None:
@@ -50,7 +52,9 @@ class Author:
             return
         spread_keywords(plan, keywords)
         plan_story(self._telling(plan, decoding, progress), seed)
-        if density:
+        # A retold plot reads better without a figure, so it gets one only on request.
+        is_asked = figures is not None or density > USUAL_DENSITY
+        if density and (is_asked or not any(line.reworks for line in plan.lines)):
             sketch = [sentence for scene in plan.outline for sentence in scene.sketch]
             plan_figures(self._router, plan.lines, sketch, routed, density, seed)
 
