@@ -38,6 +38,7 @@ def small_recipe(folder, base, source, **changes):
         "base": {"name": base.name},
         "data": ["rows.jsonl"],
         "commonsense": [],
+        "plots": [],
         "ratings": [],
     }
     spec |= {"leave_alone": ["plain.jsonl"], "training": {"passes": 1, "batch_size": 4, "validation": 0.2}} | changes

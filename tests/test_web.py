@@ -176,7 +176,13 @@ def test_the_command_names_a_port_that_is_taken():
 
 def test_the_command_prints_its_address_and_ends_on_an_interrupt():
     command = [sys.executable, "-m", "figlang", "demo", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
+
+    def hear_interrupts():
+        # A test run that was started in the background would pass on its deafness to Ctrl+C.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes, text=True, preexec_fn=hear_interrupts) as run:
         try:
             assert "A workbench for" in httpx.get(run.stdout.readline().strip(), timeout=60, trust_env=False).text
             run.send_signal(signal.SIGINT)

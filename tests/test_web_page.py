@@ -223,7 +223,7 @@ def test_zoo_shows_every_adapter_with_its_scores(tab, fake):
     desk = tab("Zoo")
     expect(desk.locator(".card")).to_have_count(len(fake.catalog.adapters))
     loss = fake.catalog.figures["simile"].manifest.scores["validation_loss"]
-    expect(desk.locator("[data-figure=simile] tr", has_text="validation loss")).to_contain_text(f"{loss:.3f}")
+    expect(desk.locator("[data-figure=simile] > table tr", has_text="validation loss")).to_contain_text(f"{loss:.3f}")
 
 
 def test_a_second_visitor_on_a_dark_phone_has_their_own_state(tab, context, address):

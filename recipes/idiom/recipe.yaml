@@ -13,4 +13,6 @@ leave_alone: [../router/data/*.jsonl]
 data_origin: Sentence pairs written for this project by a language model, row by row, and converted by `figlang new`.
 limits: >-
   An idiom is a stock phrase by nature, and many here are British. Its tone is set to comic so that the router uses it only when asked, and so that it is declined on grave subjects.
+judged: >-
+  Apt / keep %, for the first suggestion on 40 fresh sentences, by three model raters (see docs/quality.md): 57 / 49.
 training: {passes: 1, most_rows: 1100, batch_size: 16, validation: 0.015}

@@ -10,11 +10,13 @@ data_origin: >-
   Written for this project by a language model, row by row, and checked by script for form. So was the table of common
   sense. The rated drafts are model-labelled.
 limits: >-
-  Stories are flat, and many lose their thread or stall on how someone felt. Long ones wander. A forced keyword is
+  A retold plot is not new, and at times does not follow from the opening. The adapter's own stories are flat, and
+  many lose their thread or stall on how someone felt. Long ones wander. A forced keyword is
   sometimes tacked on.
 commonsense: [commonsense.jsonl]
 plots: [plots/*.jsonl.gz]
 ratings: [ratings.jsonl.gz]
 judged: >-
-  Apt / keep %, for whole stories, by three model raters (see docs/quality.md): 28 / 0.
+  Apt / keep %, for whole stories, by three model raters (see docs/quality.md): 76 / 63, where 39 of 40
+  retold an example plot. Those that the adapter writes were rated 28 / 0.
 training: {rank: 8, passes: 1, batch_size: 16, validation: 0.015}

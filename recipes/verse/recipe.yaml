@@ -1,15 +1,15 @@
 format_version: 1
 name: verse
 kind: verse
-description: Writes the next line of a poem toward the phrase on which it is to end.
+description: Writes the next line of a poem toward the phrase on which it is to end, or fills a gap in a line.
 base:
   name: google/flan-t5-large
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 data: [data/*.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
 limits: >-
-  Lines scan and rhyme, but most are joined from the openings and endings of example lines, and a stanza seldom makes
-  sense as a whole.
+  A reworked line keeps most of its example's words, and the changes often weaken it. Composed lines scan and rhyme,
+  but seldom make sense.
 judged: >-
-  Apt / keep %, for quatrains, by three model raters (see docs/quality.md): 11 / 0.
+  Apt / keep %, for quatrains, by three model raters (see docs/quality.md): 48 / 16.
 training: {rank: 8, passes: 1, most_rows: 380, batch_size: 16, learning_rate: 0.0006, validation: 0.004, seed: 1, start_from: verse}
