@@ -26,7 +26,7 @@ TOLD = [
         (
             Hero("she", "Zoë"),
             "Her bike had a flat, and she was late. Zoë blamed herself and took her coat. "
-            "A man lent Zoë his, for hers was wet.",
+            "A man lent Zoë his, for her own was wet.",
         ),
         (
             Hero("they"),

@@ -14,8 +14,9 @@ from figlang.writing.reading import characters_of
 _FORMS = {
     "I": ("I", "me", "my", "mine", "myself"),
     "we": ("we", "us", "our", "ours", "ourselves"),
-    "he": ("he", "him", "his", "his", "himself"),
-    "she": ("she", "her", "her", "hers", "herself"),
+    # A bare "his" could not be told back into "her" or "hers" once the hero's sex has been hidden.
+    "he": ("he", "him", "his", "his own", "himself"),
+    "she": ("she", "her", "her", "her own", "herself"),
     "they": ("they", "them", "their", "theirs", "themselves"),
 }
 _NARRATOR = re.compile(r"\b(?:I|[Mm]e|[Mm]y|(?<!\bthe )(?<!\ba )[Mm]ine|[Mm]yself)\b")
