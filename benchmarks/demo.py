@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 
+from inputs import SENTENCES
 from playwright.sync_api import Page, sync_playwright
 
 from figlang import Zoo
@@ -16,13 +17,6 @@ from figlang.web.app import serving
 from figlang.web.samples import DRAFTS
 
 SEED = 1
-SENTENCES = (
-    "The harbour was quiet by the time we had tied up the boat.",
-    "Marta walked slowly up the hill to her mother's house.",
-    "I am so tired of waiting for the plumber.",
-    "The soup was thin, and nobody at the table said a word about it.",
-    "His answer was cold.",
-)
 TITLES = ("The Lighthouse Keeper", "The Lost Key")
 FLAGS = "gpu quic background-networking component-update sync"
 # Timed in the page, from the click to the frame that shows the whole answer.

@@ -17,6 +17,7 @@ import ctranslate2
 import numpy as np
 import torch
 from baseline import TOKENS, Baseline
+from inputs import SENTENCES
 
 from figlang import Zoo
 from figlang.core.paths import BUNDLED
@@ -26,13 +27,6 @@ from figlang.engine.models import BASE, fetch
 
 HERE = Path(__file__).parent
 FIGURES = ("simile", "metaphor", "imagery", "sarcasm", "pun")
-SENTENCES = (
-    "The harbour was quiet by the time we had tied up the boat.",
-    "Marta walked slowly up the hill to her mother's house.",
-    "I am so tired of waiting for the plumber.",
-    "The soup was thin, and nobody at the table said a word about it.",
-    "His answer was cold.",
-)
 # Run in a fresh small process, so that the peak is the command's own and not inherited from this one.
 MEASURE = """import resource, subprocess, sys, time
 start = time.perf_counter()
