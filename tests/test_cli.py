@@ -52,7 +52,7 @@ def files(tmp_path, monkeypatch):
 )
 def test_bad_input_gets_one_message_before_any_model_loads(files, monkeypatch, capsys, arguments, message):
     monkeypatch.setattr(sys, "argv", ["figlang", *arguments])
-    monkeypatch.setattr("figlang.zoo.load_engine", lambda *_: pytest.fail("the model was loaded"))
+    monkeypatch.setattr("figlang.zoo.loading.load_engine", lambda *_: pytest.fail("the model was loaded"))
     with pytest.raises(SystemExit) as stop:
         main()
     printed = capsys.readouterr()

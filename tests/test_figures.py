@@ -8,10 +8,10 @@ from figlang.adapters.rows import Example
 from figlang.decoding.spelling import Spelling
 from figlang.engine.encoders import Embedder
 from figlang.figures.candidate import Candidate, is_sound
-from figlang.figures.figure import uses_any
 from figlang.figures.lead_ins import find_lead_ins, first_word, led_into
 from figlang.figures.locator import read
 from figlang.figures.mending import brings_stranger, coins_word, drops_negation, lost_words, mend
+from figlang.figures.preferences import uses_any
 from figlang.figures.prompts import figure_prompt
 from figlang.figures.puns import swap_last
 from figlang.figures.retrieval import ExampleIndex, embed_examples, embed_places

@@ -9,10 +9,11 @@ import numpy as np
 from figlang.adapters.folders import Adapter
 from figlang.engine.interface import Floats
 from figlang.figures.candidate import Candidate
-from figlang.figures.figure import Attempt, Figure, Site
+from figlang.figures.figure import Attempt, Figure
 from figlang.figures.locator import Location, Reading
 from figlang.figures.options import Options
 from figlang.figures.retrieval import ExampleIndex
+from figlang.figures.sites import Site
 from figlang.figures.spans import Place
 
 Parts = Sequence[tuple[Figure, float]]

@@ -18,10 +18,12 @@ from figlang.decoding.spelling import Spelling, plain
 from figlang.engine.encoders import Embedder
 from figlang.engine.interface import Floats
 from figlang.figures.candidate import Candidate
-from figlang.figures.figure import Attempt, Figure, Site
+from figlang.figures.figure import Attempt, Figure
 from figlang.figures.options import Options
+from figlang.figures.preferences import aimed, preference
 from figlang.figures.prompts import pun_prompt
 from figlang.figures.retrieval import embed_places, vectors_of
+from figlang.figures.sites import Site
 from figlang.figures.spans import Place
 from figlang.figures.words import content_lemmas, content_words, lemma, lower_words
 from figlang.prosody.sounds import sound_alikes, sound_distance
@@ -80,13 +82,13 @@ class PunFigure(Figure):
         vectors = embed_places(self.embedder, [place])
         by_topic = self.index.vectors["key"] @ vectors["sentence"][0]
         likeness = (1 - _KEY_WEIGHT) * self.index.likeness([place], vectors)[0] + _KEY_WEIGHT * by_topic
-        return Site(place, 1.0, likeness + self.preference(options), vectors_of(vectors, 0))
+        return Site(place, 1.0, likeness + preference(self.index, self.embedder, options), vectors_of(vectors, 0))
 
     def attempts(self, site: Site, reused: int, invented: int, options: Options) -> list[Attempt]:
         """The nearest puns as they stand, and new ones on their word pairs. The subject's own words come first."""
         examples, lemmas = self.index.examples, content_lemmas(options.focus or site.place.text)
         shares = np.array([not lemmas.isdisjoint((lemma(item.word), lemma(item.alt))) for item in examples])
-        likeness = self.aimed(site.likeness, options) + shares * (1.0 if options.focus else _SHARED_WORD_BONUS)
+        likeness = aimed(self.index, site.likeness, options) + shares * (1.0 if options.focus else _SHARED_WORD_BONUS)
         numbers = self.index.nearest(likeness, max(reused + 3 * bool(reused), invented))
         attempts = [Attempt(self.borrow(site, number), None) for number in (numbers if reused else [])]
         for draw, number in enumerate(numbers[:invented]):

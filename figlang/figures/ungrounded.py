@@ -14,12 +14,13 @@ from figlang.engine.encoders import Embedder
 from figlang.engine.interface import Floats
 from figlang.figures.candidate import Candidate
 from figlang.figures.carrying import spelling_of
-from figlang.figures.figure import Attempt, Figure, Site
+from figlang.figures.figure import Attempt, Figure
 from figlang.figures.habits import Habits
 from figlang.figures.locator import Location, Reading
 from figlang.figures.options import Options
 from figlang.figures.pattern import BEAM
 from figlang.figures.retrieval import ExampleIndex, embed_examples
+from figlang.figures.sites import Site
 from figlang.figures.spans import Place
 
 # Beside retrieved images the critic gives invented ones about a tenth, which would leave such a figure nothing to show.

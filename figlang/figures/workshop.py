@@ -14,12 +14,14 @@ from figlang.figures.blended import BlendedFigure
 from figlang.figures.candidate import Candidate, is_sound
 from figlang.figures.carrying import unspellable
 from figlang.figures.critic import Critic, DigitCritic
-from figlang.figures.figure import AIM_WEIGHT, Attempt, Figure, Site, uses_any
+from figlang.figures.figure import Attempt, Figure
 from figlang.figures.habits import keeps_words
 from figlang.figures.locator import read
 from figlang.figures.options import Options
+from figlang.figures.preferences import AIM_WEIGHT, uses_any
 from figlang.figures.puns import PunFigure
 from figlang.figures.retrieval import cached_vectors
+from figlang.figures.sites import Site
 from figlang.figures.ungrounded import PromptedFigure, UngroundedFigure
 from figlang.figures.words import content_lemmas
 from figlang.safety.guard import Guard

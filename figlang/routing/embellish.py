@@ -6,8 +6,8 @@ from typing import Any
 
 from figlang.core.edit import Edit, apply_edits
 from figlang.figures.candidate import Candidate
-from figlang.figures.figure import uses_any
 from figlang.figures.options import Options
+from figlang.figures.preferences import uses_any
 from figlang.routing.router import Passage, Router
 from figlang.routing.verse_drafts import keep_verse
 from figlang.text.draft import Sentence

@@ -11,9 +11,10 @@ import numpy as np
 from figlang.adapters.rows import Example
 from figlang.core.edit import Edit, Span, overlaps
 from figlang.figures.candidate import Candidate
-from figlang.figures.figure import Figure, Site
+from figlang.figures.figure import Figure
 from figlang.figures.locator import Location, read
 from figlang.figures.options import Options
+from figlang.figures.sites import Site
 from figlang.figures.words import lower_words
 from figlang.figures.workshop import Workshop
 from figlang.text.checks import sentence_problem
