@@ -12,7 +12,7 @@ from figlang.core.edit import Span
 from figlang.core.errors import InputError
 from figlang.core.validation import describe
 
-EXAMPLES_FILE, COMMONSENSE_FILE = "examples.jsonl", "commonsense.jsonl"
+EXAMPLES_FILE, COMMONSENSE_FILE, THESAURUS_FILE = "examples.jsonl", "commonsense.jsonl", "thesaurus.jsonl"
 Time = Literal["after", "before", "vague"]
 Grade = Literal[1, 2, 3, 4, 5]
 Row = TypeVar("Row")
@@ -79,6 +79,15 @@ class Work:
     lines: tuple[WorkLine, ...]
     genre: str = ""
     scheme: str = ""
+
+
+@dataclass(frozen=True)
+class StandIns:
+    """Words with a word's stress and grammar: `safe` ones suit nearly any line that it does, `possible` ones some."""
+
+    word: str
+    safe: tuple[str, ...] = ()
+    possible: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,16 @@ def is_smothered(word: str, position: int, meter: str) -> bool:
     return off_beat and not is_function_word(word)
 
 
+def slack_beats(text: str, meter: str) -> int:
+    """How many beats fall on a slight word or a weak syllable. With several, a reader may hear another meter."""
+    marks = "".join(
+        "0" if len(pattern) == 1 and is_function_word(word) else pattern
+        for word in words(text)
+        for pattern in [usual_stresses(word) or ""]
+    )
+    return sum(mark == "0" and beat == "s" for mark, beat in zip(marks, meter, strict=False))
+
+
 def is_forced(word: str, position: int, meter: str) -> bool:
     """Whether a slight word would carry a beat in triple time, where no neighbour is weaker than it."""
     return "ww" in meter and meter[position] == "s" and word.lower() in _SLIGHT

@@ -43,6 +43,7 @@ class RecipeFile(Description):
     commonsense: list[str] = Field([], description="the same, of situations that seed a story's plan")
     plots: list[str] = Field([], description="the same, of stories to retell, which are not trained on")
     ratings: list[str] = Field([], description="the same, of rated drafts, to which a story's rescoring is fitted")
+    thesaurus: list[str] = Field([], description="the same, of words that may stand in for others in verse")
     data_origin: str = "Not stated."
     limits: str = ""
     judged: str = Field("", description="what blind raters made of the adapter, for its card")
@@ -68,7 +69,7 @@ class Recipe:
         """Missing files and adapters are reported along with every other fault, each by its line."""
 
         class Located(RecipeFile):
-            @field_validator("data", "leave_alone", "commonsense", "plots", "ratings")
+            @field_validator("data", "leave_alone", "commonsense", "plots", "ratings", "thesaurus")
             @classmethod
             def _files_exist(cls, patterns: list[str]) -> list[str]:
                 if missing := [pattern for pattern in patterns if not _matches(path, pattern)]:

@@ -16,7 +16,8 @@ from figlang.writing.prompts import gap_prompt
 from figlang.writing.verse_words import slots
 
 REWORK = "rework"
-_FULL_GAPS, _SLIGHT_GAPS, _RUNS, _KEYWORD_GAPS = 4, 3, 4, 2
+_FULL_GAPS, _SLIGHT_GAPS, _RUNS, _KEYWORD_GAPS = 4, 2, 4, 2
+_EASE_CREDIT = 2.5
 _BEAM = 3
 _JITTER = 0.4
 _WORDS_BEFORE, _WORDS_AFTER = 5, 3
@@ -36,7 +37,7 @@ class Fill:
     def promise(self) -> float:
         """A guess at its worth that costs nothing."""
         match = self.trial.match
-        return 0.5 * self.trial.fluency + 1.7 * match.chance + 2.9 * match.sense + 0.5 * match.sentence
+        return 1.5 * match.grade + 0.5 * self.trial.fluency + 1.7 * match.chance + 2.9 * match.sense + 0.5 * match.sentence
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class GapFiller:
     following: str
 
     def fills(self, breadth: int, seed: int) -> list[Fill]:
-        jobs = [(gap, request) for gap, fixed in self._gaps(breadth, seed) for request in self._requests(gap, fixed)]
+        gaps = self._gaps(breadth, seed)
+        jobs = [(gap, request) for gap, fixed in gaps for request in self._requests(gap, fixed)]
         outputs = decode(self.layouts.poet.workshop.model, [request for _, request in jobs])
         found = {(gap, out.text): out for (gap, _), outs in zip(jobs, outputs, strict=True) for out in outs}
         return list(self._described([(gap, out) for (gap, text), out in found.items() if _differs(gap, text)]))
@@ -61,13 +63,15 @@ class GapFiller:
         """
         plan, random = self.layouts.plan, np.random.default_rng(seed)
         line = plan.lines[self.number]
+        ease, meter = self.layouts.poet.thesaurus.ease, self.layouts.form.meters[self.number]
         precious = content_lemmas(" ".join([plan.title, self.previous, self.following, *line.required]))
 
         def cost(gap: Gap) -> float:
             cut, spoils_image = content_lemmas(gap.words), (line.image or "") not in f"{gap.before}|{gap.after}"
             planned = cut & content_lemmas(" ".join(line.keywords))
             size = gap.is_run * (gap.end - gap.start + 2 * (not content_words(gap.words.split()[-1])))
-            return 3 * len(cut & precious) + 2 * spoils_image + 0.5 * len(planned) + size - _JITTER * random.gumbel()
+            harm = 3 * len(cut & precious) + 2 * spoils_image + 0.5 * len(planned) + size
+            return harm - _EASE_CREDIT * ease(gap, meter) - _JITTER * random.gumbel()
 
         gaps = sorted(gaps_in(line.reworks or ""), key=cost)
         chosen = [
@@ -82,6 +86,9 @@ class GapFiller:
             room = [(gap, fixed) for gap in gaps if not gap.is_slight for fixed in self._placings(gap, words)]
             keyed += room[: breadth * _KEYWORD_GAPS * (3 if required else 1)]
         return [*((gap, ()) for gap in chosen), *keyed]
+
+    def _stand_ins(self, gap: Gap) -> dict[str, float]:
+        return self.layouts.poet.thesaurus.stand_ins(gap, self.layouts.form.meters[self.number])
 
     def _placings(self, gap: Gap, words: Sequence[str]) -> Iterator[tuple[Slot, ...]]:
         meter = self.layouts.form.meters[self.number]
@@ -100,7 +107,7 @@ class GapFiller:
         if self.layouts.aim:
             ways[0].append(self.layouts.aim.constraint)
         if not (fixed or gap.is_run or gap.is_slight):
-            alike = poet.words.alike(gap.words, gap.start, gap.end, meter)
+            alike = list(self._stand_ins(gap)) or poet.words.alike(gap.words, gap.start, gap.end, meter)
             ways += [[OneOf(model, map(capitalised, alike) if opens else alike)]] if alike else []
         prompt = gap_prompt(hide(self.layouts.plan.title), hide(self.previous), gap, hide(self.following))
         return (Request(prompt, poet.adapter.folder, "", way, _BEAM, max_tokens=16) for way in ways)
@@ -115,6 +122,7 @@ class GapFiller:
         context = " ".join([f"{before}{line.reworks}", *self.following.split()[:_WORDS_AFTER]])
         for (gap, output), text, vector, alike in zip(found, texts, vectors, likeness, strict=True):
             match = Match(
+                grade=self._stand_ins(gap).get(text.lower(), 0.0),
                 chance=output.log_probability / 10,
                 sense=float(alike),
                 sentence=float(vector @ example),

@@ -8,8 +8,11 @@ import numpy as np
 from figlang.adapters.rows import WorkLine
 from figlang.figures.locator import unit
 from figlang.figures.words import content_lemmas
+from figlang.prosody.meter import slack_beats
+from figlang.writing.gaps import gaps_in
 from figlang.writing.line_layouts import LineLayouts
 from figlang.writing.passages import LONGEST_PASSAGE, Passage, Passages
+from figlang.writing.reworking import LEAST_NEW_WORDS
 from figlang.writing.verse_words import ends_sentence
 
 # Further than this, a passage is about something else, and lines are composed in its place.
@@ -17,7 +20,8 @@ _NEAR_ABOVE = 0.1
 _SHORTLIST = 12
 _LOOKED_AT = 1500
 # A passage that is one thought from end to end is worth a little distance from the subject.
-_CREDIT_A_LINE, _OPENING_CREDIT, _TURN_CREDIT, _FIGURE_CREDIT = 0.06, 0.03, 0.08, 0.05
+_CREDIT_A_LINE, _OPENING_CREDIT, _TURN_CREDIT, _FIGURE_CREDIT = 0.06, 0.03, 0.08, 0.08
+_HARD_LINE_COST, _SLACK_COST = 0.1, 0.06
 _AIM_CREDIT = 0.2
 _ECHO_COST = 0.015
 _JITTER = 0.015
@@ -98,4 +102,12 @@ class PassagePlanner:
             + _TURN_CREDIT * passage.turns * (1 if number == self._form.turn else -1)
             + _FIGURE_CREDIT * (min(figures, 1) if self._wanted > 0 else -figures)
             - _ECHO_COST * len(echoes - content_lemmas(self._layouts.plan.title))
+            - float(np.mean([self._line_cost(line, place) for place, line in enumerate(passage.lines, number)]))
         )
+
+    def _line_cost(self, line: WorkLine, number: int) -> float:
+        """A line is worth less if too few of its words have good stand-ins, or if its beat is hard to hear."""
+        meter, thesaurus = self._form.meters[number], self._layouts.poet.thesaurus
+        eases = sorted(thesaurus.ease(gap, meter) for gap in gaps_in(line.text) if not gap.is_run)
+        lacking = LEAST_NEW_WORDS - sum(eases[-LEAST_NEW_WORDS:])
+        return _HARD_LINE_COST * lacking + _SLACK_COST * max(slack_beats(line.text, meter) - 1, 0)

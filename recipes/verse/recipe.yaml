@@ -5,7 +5,8 @@ description: Writes the next line of a poem toward the phrase on which it is to 
 base:
   name: google/flan-t5-large
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
-data: [data/*.jsonl]
+data: [data/*.jsonl.gz]
+thesaurus: [thesaurus.jsonl]
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
 limits: >-
   A reworked line keeps most of its example's words, and the changes often weaken it. Composed lines scan and rhyme,
