@@ -1,10 +1,10 @@
 """Who is in each recipe's rows: python benchmarks/balance.py"""
 
-import json
 import re
 from collections import Counter
 from pathlib import Path
 
+from figlang.adapters.rows import read_rows
 from figlang.safety import genders, mentions
 from figlang.safety.words import lowered
 
@@ -20,8 +20,8 @@ def gender_of(text: str) -> str:
 
 labels: Counter[str] = Counter()
 print("| recipe | rows | only of women | only of men | with a label |\n| --- | --- | --- | --- | --- |")
-for recipe in sorted(RECIPES.iterdir()):
-    rows = [json.loads(line) for path in sorted(recipe.glob("data/*.jsonl")) for line in path.open(encoding="utf-8")]
+for recipe in sorted(set(RECIPES.iterdir()) - {RECIPES / "critic"}):
+    rows = [row for path in sorted(recipe.glob("data/*.jsonl*")) for row in read_rows(dict, path)]
     parts = [[row, *row.get("lines", ())] for row in rows]
     fields = ("text", "replacement", "tail")
     texts = [
