@@ -36,8 +36,8 @@ class Fill:
     @property
     def promise(self) -> float:
         """A guess at its worth that costs nothing."""
-        match = self.trial.match
-        return 1.5 * match.grade + 0.5 * self.trial.fluency + 1.7 * match.chance + 2.9 * match.sense + 0.5 * match.sentence
+        match, fluency = self.trial.match, self.trial.fluency
+        return 1.5 * match.grade + 0.5 * fluency + 1.7 * match.chance + 2.9 * match.sense + 0.5 * match.sentence
 
 
 @dataclass(frozen=True)
