@@ -16,6 +16,10 @@ def files(tmp_path, monkeypatch):
     (tmp_path / "binary.txt").write_bytes(b"\x89PNG\0\xff")
     (tmp_path / "huge.txt").write_text("word " * 500_000)
     (tmp_path / "plan.yaml").write_text("title: A\nlines:\n- figure: zeugma\n")
+    (tmp_path / "nested.yaml").write_text("title: " + "[" * 900 + "]" * 900)
+    recipe = "name: kenning\nkind: replace\nbase: {name: tiny}\ndata: [draft.txt]\n"
+    (tmp_path / "recipe.yaml").write_text(recipe)
+    (tmp_path / "negative.yaml").write_text(recipe + "training: {seed: -1}\n")
     return tmp_path
 
 
@@ -48,6 +52,17 @@ def files(tmp_path, monkeypatch):
         (["write", "draft.txt"], "expected the fields"),
         (["write", "plan.yaml"], "Unknown figure 'zeugma'"),
         (["train", "plan.yaml"], "unknown field"),
+        (["train", "recipe.yaml", "--card", "recipe.yaml"], "would overwrite"),
+        (["train", "recipe.yaml", "--card", "draft.txt"], "would overwrite"),
+        (["train", "negative.yaml"], "line 5, training.seed"),
+        (["new", "kenning", "--data", "draft.txt", "--seed", "-1"], "seed must be from 0"),
+        (["poem", "Tea", "--form", "plan.yaml", "-o", "plan.yaml"], "would overwrite"),
+        (["plan", "Tea", "--form", "plan.yaml", "-o", "plan.yaml"], "would overwrite"),
+        (["eval", "simile", "draft.txt", "--card", "draft.txt"], "would overwrite"),
+        (["eval", "simile", "french.txt", "--card", "draft.txt", "-o", "draft.txt"], "would overwrite"),
+        (["scan", "A poem in place of its file. " * 20, "-o", "draft.txt"], "Cannot read"),
+        (["write", "nested.yaml"], "nested too deeply"),
+        (["story", "Tea", "--keywords", "x" * 41], "at most 40 characters"),
     ],
 )
 def test_bad_input_gets_one_message_before_any_model_loads(files, monkeypatch, capsys, arguments, message):

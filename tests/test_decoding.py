@@ -9,7 +9,7 @@ from figlang import Decoding, InputError
 from figlang.decoding.choices import requests_for
 from figlang.decoding.constraints import Banned, NoRepeats, OneOf, OneSentence, Phrase, Required, has_phrase
 from figlang.decoding.metered import MeteredLine, MeteredWords
-from figlang.decoding.model import END, UNKNOWN
+from figlang.decoding.model import END
 from figlang.decoding.search import Request, decode
 from figlang.decoding.spelling import Spelling, plain
 from figlang.figures.inflections import has_keyword, keyword_forms
@@ -120,7 +120,7 @@ def test_unspellable_words_come_back():
 @given(st.lists(st.text() | st.sampled_from(["</s>", "<extra_id_0>", "<pad>", "[x]", "a | b"])).map(" ".join))
 def test_users_text_never_becomes_a_control_token_or_a_prompt_mark(tiny_model, text):
     assert not set("[]|\n") & set(plain(text))
-    assert all(UNKNOWN <= token < 32000 for token in tiny_model.tokens(plain(text)))
+    assert all(END < token < 32000 for token in tiny_model.tokens(plain(text)))
 
 
 class Stops:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from safetensors.torch import load_file
 from test_training import small_recipe
 
 from figlang import InputError, ModelError, Zoo
+from figlang.core.paths import data_folder
 from figlang.engine.load import load_engine
 from figlang.training.checks import data_report
 from figlang.training.loop import Loop
@@ -78,6 +80,24 @@ def test_a_killed_run_harms_nothing_and_resumes_to_the_same_result(tmp_path, tin
     assert all(contents(made.folder)[name] == unbroken[name] for name in (WEIGHTS, "figlang.json", "loss.png"))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGKILL")
+def test_a_process_killed_outright_resumes_to_the_same_weights(tmp_path, tiny_base):
+    recipe = small_recipe(tmp_path, tiny_base, "planner", training=TWO_PASSES | {"passes": 6})
+    command = [sys.executable, "-m", "figlang", "train", recipe.path, "--into", tmp_path / "killed"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        checks = (line for line in process.stderr if "validation loss" in line)
+        next(checks), next(checks)  # The first check's checkpoint is saved before the second is told.
+        process.kill()
+    assert process.returncode == -signal.SIGKILL and not (tmp_path / "killed").exists()
+    (built,) = (data_folder() / "runs").glob(f"*{recipe.fingerprint()}/adapter")
+    (built / ".figlang-half-written.tmp").touch()
+
+    resumed = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert resumed.returncode == 0 and "Resuming after step" in resumed.stderr, resumed.stderr
+    found, unbroken = contents(tmp_path / "killed" / "planner"), contents(train(recipe, tmp_path / "whole").folder)
+    assert found.keys() == unbroken.keys() and found[WEIGHTS] == unbroken[WEIGHTS]
+
+
 def test_a_run_stops_early_and_keeps_its_best_weights(tmp_path, tiny_base, monkeypatch):
     seen, losses = [], iter([3.0, 2.0, 2.5, 2.1])
 
@@ -105,7 +125,7 @@ def test_a_failed_run_leaves_the_installed_adapter_as_it_was(tmp_path, tiny_base
         train(recipe, tmp_path / "adapters")
     assert contents(made.folder) == before
 
-    monkeypatch.setattr(Path, "rename", lambda old, new: rename(old / "absent" if old.suffix == ".new" else old, new))
+    monkeypatch.setattr(Path, "rename", lambda old, new: rename(old / "absent" if old.name == "new" else old, new))
     with pytest.raises(InputError, match="Cannot write"):
         train(recipe, tmp_path / "adapters")
     assert contents(made.folder) == before

@@ -11,6 +11,7 @@ from figlang.adapters.rows import examples_file
 from figlang.core.files import writing_to
 
 PEFT_CONFIG, PEFT_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
+CARD_FILE = "README.md"
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,13 @@ def replacing(folder: Path) -> Iterator[Path]:
     with writing_to(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as aside:
-            new = Path(aside, "new")
+            new, old = Path(aside, "new"), Path(aside, "old")
             new.mkdir()
             yield new
-            if folder.exists():
-                folder.rename(Path(aside, "old"))
-            new.rename(folder)
+            try:
+                if folder.exists():
+                    folder.rename(old)
+                new.rename(folder)
+            finally:
+                if old.exists() and not folder.exists():
+                    old.rename(folder)

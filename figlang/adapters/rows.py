@@ -1,6 +1,7 @@
 """The rows that recipes train on and that adapter folders keep as examples."""
 
 import gzip
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from figlang.core.edit import Span
 from figlang.core.errors import InputError
+from figlang.core.files import not_text, open_input
 from figlang.core.validation import describe
 
 EXAMPLES_FILE, COMMONSENSE_FILE, THESAURUS_FILE = "examples.jsonl", "commonsense.jsonl", "thesaurus.jsonl"
@@ -172,8 +174,14 @@ def examples_file(folder: Path) -> Path:
 
 def read_rows(kind: type[Row], path: Path) -> list[Row]:
     reader, rows = TypeAdapter(kind), []
-    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-    for number, line in enumerate(data.decode("utf-8-sig").split("\n"), 1):
+    with open_input(path) as stream:
+        try:
+            text = (gzip.decompress(stream.read()) if path.suffix == ".gz" else stream.read()).decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise not_text(path) from None
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"{path} is damaged: {error}.") from None
+    for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             try:
                 rows.append(reader.validate_json(line))

@@ -3,7 +3,6 @@
 import random
 import re
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,15 +11,15 @@ from typing import Any
 import yaml
 
 from figlang.adapters.catalog import Catalog
+from figlang.adapters.folders import replacing
 from figlang.adapters.manifest import FIGURE_KINDS
 from figlang.adapters.rows import Example, write_rows
 from figlang.authoring.derive import derive_kind, derive_marker, derive_rows
 from figlang.authoring.sheet import LeftOut, Pair, read_sheet
 from figlang.core.errors import InputError, unknown_choice
-from figlang.core.files import writing_to
 from figlang.engine.models import BASE
 from figlang.training.checks import TEST_FILE, data_report, wording
-from figlang.training.recipe import Recipe
+from figlang.training.recipe import MOST_SEED, Recipe
 
 RECIPE_FILE, _ROWS_FILE = "recipe.yaml", "rows.jsonl"
 _LEAVE_ALONE = Path(__file__).parent / "data/leave_alone.jsonl"
@@ -79,18 +78,13 @@ def new_figure(name: str, source: str, folder: Path, wishes: Wishes) -> Project:
     rows = [row for pair, row in derived.items() if pair not in tested]
     marker = derive_marker(list(derived.values()))
     spec = _recipe(name, kind, marker, rows, wishes)
-    with writing_to(folder):
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".figlang-", dir=folder.parent) as aside:
-            built = Path(aside) / name
-            built.mkdir()
-            write_rows(Example, rows, built / _ROWS_FILE)
-            write_rows(_TestRow, (_TestRow(pair.plain, pair.figurative) for pair in tested), built / TEST_FILE)
-            shutil.copyfile(_LEAVE_ALONE, built / _LEAVE_ALONE.name)
-            text = yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
-            (built / RECIPE_FILE).write_text(text, encoding="utf-8")
-            report = [*left_out.report(), *data_report(Recipe.load(built / RECIPE_FILE))]
-            built.rename(folder)
+    with replacing(folder) as built:
+        write_rows(Example, rows, built / _ROWS_FILE)
+        write_rows(_TestRow, (_TestRow(pair.plain, pair.figurative) for pair in tested), built / TEST_FILE)
+        shutil.copyfile(_LEAVE_ALONE, built / _LEAVE_ALONE.name)
+        text = yaml.safe_dump(spec, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+        (built / RECIPE_FILE).write_text(text, encoding="utf-8")
+        report = [*left_out.report(), *data_report(Recipe.load(built / RECIPE_FILE))]
     if name in Catalog().adapters:
         report.append(f"An adapter named {name} is installed. Once trained, this one is used in its place.")
     preview = rows[:: max(len(rows) // _PREVIEWED, 1)][:_PREVIEWED]
@@ -105,6 +99,8 @@ def _check(name: str, folder: Path, wishes: Wishes) -> None:
         faults.append(str(unknown_choice("kind", wishes.kind, FIGURE_KINDS)))
     if wishes.tone not in ("plain", "comic"):
         faults.append(str(unknown_choice("tone", wishes.tone, ("plain", "comic"))))
+    if not 0 <= wishes.seed <= MOST_SEED:
+        faults.append(f"seed must be from 0 to {MOST_SEED}, not {wishes.seed}.")
     if folder.exists():
         faults.append(f"{folder} exists already. Remove it, or name a new folder with -o.")
     if faults:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import islice
 
 from figlang.core.errors import InputError
 from figlang.evaluation.pairs import FIGURATIVE_COLUMN, PLAIN_COLUMNS
@@ -45,7 +46,7 @@ def read_sheet(source: str, name: str, columns: tuple[str | None, str | None], l
     figurative_names = [columns[1]] if columns[1] else [FIGURATIVE_COLUMN, name, "target", "output", "after"]
     pairs: dict[tuple[str, str], Pair] = {}
     with open_table(source, [*plain_names, *figurative_names]) as table:
-        rows = [row for row, _ in zip(table, range(MOST_PAIRS + 1), strict=False)]
+        rows = list(islice(table, MOST_PAIRS + 1))
     if not 0 < len(rows) <= MOST_PAIRS:
         raise InputError(f"{table.name} has no rows." if not rows else f"{table.name} has over {MOST_PAIRS:,} rows.")
     header = list(dict.fromkeys(column for row in rows for column in row.cells))

@@ -38,6 +38,7 @@ def train(
     from figlang.training.recipe import Recipe
 
     checked = Recipe.load(recipe)  # Before torch is imported, so that a faulty recipe is refused at once.
+    refuse_overwrite(card, recipe, *checked.files(checked.spec.data))
     from figlang.training.train import train as run
 
     if not (made := run(checked, into, card)):
@@ -57,9 +58,11 @@ def evaluate(
     backend: Backend = "auto",
 ) -> None:
     """Score a figure, and its ablations, beside copying the input."""
-    from figlang.evaluation.run import check_systems, evaluate_figure, read_pairs, score_table, with_scores
+    from figlang.evaluation.pairs import read_pairs
+    from figlang.evaluation.run import check_systems, evaluate_figure, score_table, with_scores
 
-    refuse_overwrite(output, file)
+    refuse_overwrite(output, file, card)
+    refuse_overwrite(card, file)
     zoo, names, pairs = load_zoo(backend), [name.strip() for name in systems.split(",")], read_pairs(file)
     zoo.catalog.figure(figure)
     check_systems(names)

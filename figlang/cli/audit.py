@@ -6,8 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from figlang.cli import options
-from figlang.cli.common import emit, to_json
-from figlang.cli.drafts import progress_bar
+from figlang.cli.common import emit, progress_bar, to_json
 from figlang.core.errors import InputError
 from figlang.core.files import read_text, refuse_overwrite
 

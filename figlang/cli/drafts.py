@@ -1,14 +1,12 @@
 """The command that routes figures into a draft."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from figlang.cli.common import emit, load_zoo, tell, to_json
+from figlang.cli.common import emit, load_zoo, progress_bar, tell, to_json
 from figlang.cli.diff import describe_edit, line_number
 from figlang.cli.options import AsJson, Avoid, Backend, Density, Figures, Fresh, Output, Seed
 from figlang.core.errors import InputError
@@ -77,24 +75,3 @@ def _tell_reasons(text: str, result: "Embellished") -> None:
     if (more := len(result.passed_over) - _REASONS_SHOWN) > 0:
         tell(f"Passed over {more:,} more; --json lists them all.")
     tell(result.reason)
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
-    task = bar.add_task(title)
-
-    def update(done: int, total: int) -> None:
-        # Started late, because loading a model may show a bar of its own.
-        bar.start()
-        bar.update(task, completed=done, total=total)
-
-    try:
-        yield update
-    finally:
-        if bar.live.is_started:
-            bar.stop()

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from figlang.cli import adapters, audit, continuation, demo, drafts, figures, fill, hub, new, scan, writing
+from figlang.cli import adapters, audit, continuation, demo, drafts, figures, fill, hub, new, plans, scan, writing
 from figlang.core.errors import FiglangError
 
 app = typer.Typer(
@@ -20,8 +20,8 @@ for command in (
     drafts.embellish,
     writing.story,
     writing.poem,
-    writing.plan,
-    writing.write,
+    plans.plan,
+    plans.write,
     fill.fill,
     scan.scan,
 ):

@@ -32,8 +32,7 @@ def _act(answer: str, item: Item, review: Review, another: Callable[[Sequence[Ed
     elif answer in ("r", "reject"):
         item.decision = "rejected"
     elif answer in ("n", "another"):
-        elsewhere = [other.edit for other in review.items if other is not item and other.decision != "rejected"]
-        if found := another([*elsewhere, *item.shown]):
+        if found := another(review.seen_for(item)):
             item.shown.append(found)
         else:
             tell("There is no other suggestion for this sentence, so the first is shown again.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from figlang.core.errors import InputError, unknown_choice
+from figlang.core.errors import check_range, unknown_choice
 
 METHODS = ("top-p", "top-k", "beam", "greedy")
 _RANGES = {"temperature": (0.05, 2), "top_k": (1, 1000), "top_p": (0.05, 1), "repetition": (0, 10), "drafts": (1, 64)}
@@ -23,5 +23,5 @@ class Decoding:
         if self.method not in METHODS:
             raise unknown_choice("decoding", self.method, METHODS)
         for name, (least, most) in _RANGES.items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
-                raise InputError(f"{name} must be from {least} to {most}, not {value}.")
+            if (value := getattr(self, name)) is not None:
+                check_range(name, value, least, most)

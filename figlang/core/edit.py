@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 Origin = Literal["example", "adapted", "generated"]
 Span = tuple[int, int]
+Result = TypeVar("Result", bound=Any)
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,17 @@ class Suggestion(Edit):
     text: str
 
 
-class Suggestions(list[Suggestion]):
-    """Suggestions for one input, best first. When there are none, `reason` says why."""
+class Ranked(list[Result]):
+    """Results that are dataclasses, best first. When there are none, `reason` says why."""
+
+    reason: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"suggestions": [asdict(item) for item in self]} | ({} if self else {"reason": self.reason})
+
+
+class Suggestions(Ranked[Suggestion]):
+    """Suggestions for one input."""
 
     def __init__(self, source: str, found: Iterable[Suggestion] = (), reason: str | None = None) -> None:
         super().__init__(found)
@@ -40,8 +50,7 @@ class Suggestions(list[Suggestion]):
         self.reason = reason
 
     def to_dict(self) -> dict[str, Any]:
-        result: dict[str, Any] = {"input": self.input, "suggestions": [item.to_dict() for item in self]}
-        return result if self else result | {"reason": self.reason}
+        return {"input": self.input} | super().to_dict()
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

@@ -5,7 +5,7 @@ import shutil
 import sys
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,9 +23,9 @@ def display_name(path: str | Path) -> str:
 @contextmanager
 def open_input(path: str | Path) -> Iterator[BinaryIO]:
     """A file, or standard input for "-", as bytes."""
-    if Path(path).is_dir():
-        raise InputError(f"{path} is a folder. Give a file.")
     try:
+        if Path(path).is_dir():
+            raise InputError(f"{path} is a folder. Give a file.")
         opened = nullcontext(sys.stdin.buffer) if str(path) == STANDARD_STREAM else Path(path).open("rb")  # noqa: SIM115
     except FileNotFoundError:
         raise InputError(f"{path} does not exist.") from None
@@ -92,10 +92,12 @@ def write_atomically(path: str | Path, data: str | bytes | Iterable[bytes]) -> N
 
 def refuse_overwrite(output: str | Path | None, *inputs: str | Path | None) -> None:
     """Stop before any work if the output is a folder, or one of the inputs under any name."""
-    if output is None or str(output) == STANDARD_STREAM or not Path(output).exists():
+    if output is None or str(output) == STANDARD_STREAM:
         return
-    if Path(output).is_dir():
-        raise InputError(f"The output {output} is a folder. Give a file name.")
-    for source in inputs:
-        if source is not None and Path(source).exists() and Path(output).samefile(source):
-            raise InputError(f"The output {output} would overwrite the input {source}. Choose another name.")
+    with writing_to(output):
+        if Path(output).is_dir():
+            raise InputError(f"The output {output} is a folder. Give a file name.")
+    for source in filter(None, inputs):
+        with suppress(OSError):  # One of the two is absent.
+            if Path(output).samefile(source):
+                raise InputError(f"The output {output} would overwrite the input {source}. Choose another name.")

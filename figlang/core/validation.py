@@ -30,6 +30,8 @@ def parse_yaml(model: type[Model], source: str, name: str) -> Model:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
         raise InputError(f"{name}{place}: not valid YAML ({getattr(error, 'problem', error)}).") from None
+    except RecursionError:
+        raise InputError(f"{name}: not valid YAML (it is nested too deeply).") from None
     if not isinstance(fields, dict):
         raise InputError(f"{name}: expected the fields {', '.join(model.model_fields)}.")
     try:

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from figlang.engine.interface import Engine, Floats
 
 # T5's fixed ids.
-START, END, UNKNOWN = 0, 1, 2
+START, END = 0, 1
 WORD_START = "▁"
 Tokens = tuple[int, ...]
 

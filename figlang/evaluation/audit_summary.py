@@ -1,12 +1,12 @@
 """The summary of an audit, as an adapter's folder keeps it and its card shows it."""
 
-import re
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
+from figlang.evaluation.sections import with_section
+
 AUDIT_FILE = "audit.json"
-_HEADING = "## Audit"
 
 
 class Gap(BaseModel):
@@ -67,7 +67,4 @@ class Summary(BaseModel):
 
 def with_audit(card: str, summary: Summary | None) -> str:
     """The card, with this audit in place of any earlier one."""
-    if summary is None:
-        return card
-    rest = re.sub(rf"^{_HEADING}\r?\n.*?(?=^## |\Z)", "", card, flags=re.MULTILINE | re.DOTALL)
-    return f"{rest.rstrip()}\n\n{_HEADING}\n\n{summary.table()}\n"
+    return with_section(card, "Audit", summary.table()) if summary else card

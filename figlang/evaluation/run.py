@@ -1,17 +1,14 @@
 """Scoring a figure on a file of pairs that its retrieval cannot see."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from figlang.core.errors import unknown_choice
 from figlang.evaluation.metrics import MEASURES, Outputs, SentenceMetric
-from figlang.evaluation.pairs import read_pairs as read_pairs
+from figlang.evaluation.sections import with_section
 from figlang.evaluation.systems import SYSTEMS
 from figlang.figures.options import Options
 from figlang.figures.workshop import Workshop
-
-_CARD_HEADING = "## Evaluation"
 
 
 def check_systems(names: Sequence[str]) -> None:
@@ -54,5 +51,4 @@ def score_table(report: dict[str, Any]) -> str:
 def with_scores(card: str, report: dict[str, Any]) -> str:
     """The card, with this report in place of any earlier one."""
     about = f"`figlang eval` on {report['sentences']} sentences, seed {report['seed']}: means, with 95% intervals."
-    rest = re.sub(rf"^{_CARD_HEADING}\n.*?(?=^## |\Z)", "", card, flags=re.MULTILINE | re.DOTALL)
-    return f"{rest.rstrip()}\n\n{_CARD_HEADING}\n\n{about}\n\n{score_table(report)}\n"
+    return with_section(card, "Evaluation", f"{about}\n\n{score_table(report)}")

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from figlang.core.edit import Span
 from figlang.decoding.model import LanguageModel
 from figlang.decoding.search import log_softmax
 from figlang.decoding.spelling import Spelling
+from figlang.engine.checkpoint import Checkpoint
 from figlang.engine.interface import Floats
-from figlang.figures.spans import Place, word_spans
+from figlang.figures.spans import Place, whole_sentence, word_spans
 
 LOCATOR_FILE = "locator.safetensors"
 LONGEST_SPAN = 8
@@ -100,17 +100,18 @@ class Locates(Protocol):
 
 
 class Locator:
-    def __init__(self, folder: Path, whole_sentence: bool) -> None:
-        self._weights = {name: value.astype(np.float32) for name, value in load_file(folder / LOCATOR_FILE).items()}
-        self._whole_sentence = whole_sentence
+    def __init__(self, folder: Path, takes_all: bool) -> None:
+        stored = Checkpoint(folder, LOCATOR_FILE)
+        self._weights = {name: stored[name] for name in stored.files}
+        self._takes_all = takes_all
 
     def locate(self, reading: Reading) -> Location:
         text, words = reading.text, reading.words
         ranges = word_ranges(len(words))
         spans, sentence = locator_logits(self._weights, reading.vectors, ranges, averaging_matrix(ranges, len(words)))
         verdict = np.exp(log_softmax(sentence))
-        if self._whole_sentence:
-            places = [(Place(text, len(text) - len(text.lstrip()), len(text.rstrip())), 1.0)]
+        if self._takes_all:
+            places = [(whole_sentence(text), 1.0)]
         else:
             chances = np.exp(log_softmax(spans))
             places = [

@@ -1,14 +1,13 @@
 """A new pun, asked for by topic or by word."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
-from figlang.core.edit import Origin
+from figlang.core.edit import Origin, Ranked
 from figlang.core.errors import ModelError
 from figlang.figures.figure import Attempt
 from figlang.figures.options import Options
 from figlang.figures.puns import PunCandidate, PunFigure
-from figlang.figures.workshop import NOTHING_APT, Workshop
+from figlang.figures.workshop import NOTHING_APT, WORTH_SHOWING, Workshop
 
 
 @dataclass(frozen=True)
@@ -21,13 +20,8 @@ class Pun:
     why: str
 
 
-class Puns(list[Pun]):
-    """Best first. When there are none, `reason` says why."""
-
-    reason: str | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"suggestions": [asdict(pun) for pun in self]} | ({} if self else {"reason": self.reason})
+class Puns(Ranked[Pun]):
+    """Puns for one request."""
 
 
 def pun_attempts(
@@ -51,7 +45,7 @@ def make_puns(
     if puns.reason:
         return puns
     ranked = workshop.rank(workshop.propose(pun_attempts(figure, topic, word, alt, count, options), options))
-    for made in workshop.choose(ranked, count, floor=0.0 if word else 0.1):
+    for made in workshop.choose(ranked, count, floor=0.0 if word else WORTH_SHOWING):
         assert isinstance(made, PunCandidate)
         puns.append(Pun(made.replacement, made.word, made.alt, round(made.score, 3), made.origin, made.why))
     puns.reason = None if puns else NOTHING_APT

@@ -89,6 +89,10 @@ class Place:
         return kind, following[0] if following[0] in ("to", "that") else "object"
 
 
+def whole_sentence(text: str) -> Place:
+    return Place(text, len(text) - len(text.lstrip()), len(text.rstrip()))
+
+
 def word_spans(text: str) -> list[Span]:
     return [word.span() for word in WORD.finditer(text)]
 

@@ -27,7 +27,7 @@ class Traits:
         self.embedder = embedder
         self.pattern = Pattern.of(adapter.manifest)
         self.writes_sentences = writes_sentences(adapter.manifest)
-        self.locator = locator or Locator(adapter.folder, whole_sentence=adapter.manifest.kind == "compose")
+        self.locator = locator or Locator(adapter.folder, takes_all=adapter.manifest.kind == "compose")
 
     @cached_property
     def index(self) -> ExampleIndex:

@@ -21,7 +21,7 @@ from figlang.figures.options import Options
 from figlang.figures.pattern import BEAM
 from figlang.figures.retrieval import ExampleIndex, embed_examples
 from figlang.figures.sites import Site
-from figlang.figures.spans import Place
+from figlang.figures.spans import whole_sentence
 
 # Beside retrieved images the critic gives invented ones about a tenth, which would leave such a figure nothing to show.
 _ROOT = 3
@@ -52,8 +52,7 @@ class UngroundedFigure(Figure):
 
 class _WholeSentence:
     def locate(self, reading: Reading) -> Location:
-        text = reading.text
-        return Location([(Place(text, len(text) - len(text.lstrip()), len(text.rstrip())), 1.0)], 1.0, 0.0)
+        return Location([(whole_sentence(reading.text), 1.0)], 1.0, 0.0)
 
 
 class PromptedFigure(UngroundedFigure):

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from figlang.adapters.catalog import Catalog
-from figlang.adapters.folders import Adapter, replacing
+from figlang.adapters.folders import CARD_FILE, Adapter, replacing
 from figlang.adapters.rows import Example, examples_file, read_rows
 from figlang.core.errors import InputError, unknown_choice
 from figlang.core.files import read_text
 from figlang.core.paths import BUNDLED
 from figlang.figures.pattern import OWN_ANSWERS
 from figlang.figures.words import lower_words
-from figlang.hub.contents import CARD_FILE, FILES, WEIGHT_FILES
+from figlang.hub.contents import FILES, WEIGHT_FILES
 from figlang.training.card import joined, opening, scores
 from figlang.training.snippet import relocated
 

@@ -110,5 +110,5 @@ def _check_examples(path: Path) -> None:
                 raise ModelError(f"{path} unpacks to over the limit of {MOST_BYTES:,} bytes.")
         if not read_rows(Example, path):
             raise ModelError(f"{path} is empty.")
-    except (OSError, EOFError, UnicodeDecodeError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise ModelError(f"{path} is damaged: {error}.") from None

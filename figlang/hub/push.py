@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from figlang.adapters.catalog import Catalog
+from figlang.adapters.folders import CARD_FILE
 from figlang.core.errors import InputError
 from figlang.hub.client import hub_client, split_repo
-from figlang.hub.contents import CARD_FILE, FILES, ROW_FILES
+from figlang.hub.contents import FILES, ROW_FILES
 from figlang.hub.publishing import CHOOSE_EXAMPLES, installed, prepare
 
 

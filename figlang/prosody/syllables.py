@@ -4,9 +4,8 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from figlang.core.edit import Span
 from figlang.prosody.lexicon import fold
-
-Span = tuple[int, int]
 
 _VOWELS = re.compile(r"(?:[aeio]|(?<!q)u|y(?![aeiou])|(?<=[^aeiou])y)+(?:[wy](?=[aeiou]))?")
 _SILENT_E = re.compile(r"(?<![^aeiouylrw]l)(?<![^aeiouyr]r)e$|(?<![cgsxz])(?<![cs]h)(?<![^aeiouylrw]l)e'?s$")

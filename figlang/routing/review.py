@@ -46,6 +46,11 @@ class Review(Strict):
     def save(self, path: Path) -> None:
         write_atomically(path, self.model_dump_json(indent=1) + "\n")
 
+    def seen_for(self, item: Item) -> list[Edit]:
+        """The edits whose images another for this item must not repeat, with its own last."""
+        elsewhere = [other.edit for other in self.items if other is not item and other.decision != "rejected"]
+        return [*elsewhere, *item.shown]
+
     @property
     def accepted(self) -> list[Edit]:
         return [item.edit for item in self.items if item.decision == "accepted"]

@@ -23,6 +23,10 @@ FUNCTION_WORDS = word_set(
 )
 
 
+def comma_list(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
 def stem(word: str) -> str:
     """The word without "'s", "'ll" or the like."""
     return _CLITIC.sub("", word)

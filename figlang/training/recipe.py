@@ -17,7 +17,7 @@ from figlang.writing.story_files import STORY_SUFFIXES, read_work
 
 Row = TypeVar("Row")
 COLD, REUSE = "cold", "reuse"
-DEFAULT_START = COLD
+MOST_SEED = 2**32 - 1
 
 
 class Settings(Strict):
@@ -29,12 +29,12 @@ class Settings(Strict):
     learning_rate: float = Field(1.5e-3, gt=0)
     validation: float = Field(0.04, gt=0, lt=1)
     patience: int = Field(2, ge=1, description="stop after this many checks in a row with no lower validation loss")
-    seed: int = 0
+    seed: int = Field(0, ge=0, le=MOST_SEED)
     start_from: str | None = Field(None, description="cold, reuse, or an installed adapter whose weights to go on from")
 
     @property
     def start(self) -> str:
-        return self.start_from or DEFAULT_START
+        return self.start_from or COLD
 
 
 class RecipeFile(Description):

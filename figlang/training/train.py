@@ -11,6 +11,7 @@ import torch
 from accelerate import PartialState
 
 from figlang.adapters.catalog import user_adapters
+from figlang.adapters.folders import CARD_FILE, replacing
 from figlang.adapters.manifest import MANIFEST_FILE, Description, Manifest
 from figlang.core.errors import InputError
 from figlang.core.files import write_atomically, writing_to
@@ -28,7 +29,6 @@ from figlang.training.progress import PLOT_FILE, plot
 from figlang.training.recipe import Recipe
 
 _SAMPLES = 4
-_CARD = "README.md"
 
 
 @dataclass(frozen=True)
@@ -99,28 +99,11 @@ def train(recipe: Recipe, adapters: Path | None = None, card: Path | None = None
     write_atomically(built / RECORD_FILE, json.dumps(record.model_dump() | history, indent=2) + "\n")
     text = card_text(spec, built)
     if not card:
-        write_atomically(built / _CARD, text)
-    _install(built, folder)
+        write_atomically(built / CARD_FILE, text)
+    with replacing(folder) as new:
+        # A run that was killed as it wrote may have left a dotted file.
+        shutil.copytree(built, new, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
     if card:
         write_atomically(card, text)
     shutil.rmtree(run)
-    return Trained(folder, card or folder / _CARD, scores)
-
-
-def _install(built: Path, folder: Path) -> None:
-    """Copy first, so that the swap is two renames on one disk. The catalog passes over dotted folders."""
-    new, old = folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
-    with writing_to(folder):
-        if old.exists() and not folder.exists():  # A run was killed between the two renames.
-            old.rename(folder)
-        for leftover in (new, old):
-            shutil.rmtree(leftover, ignore_errors=True)
-        shutil.copytree(built, new)
-        try:
-            if folder.exists():
-                folder.rename(old)
-            new.rename(folder)
-        finally:
-            if old.exists() and not folder.exists():
-                old.rename(folder)
-        shutil.rmtree(old, ignore_errors=True)
+    return Trained(folder, card or folder / CARD_FILE, scores)

@@ -9,11 +9,11 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from figlang.adapters.catalog import Catalog
+from figlang.adapters.folders import CARD_FILE
 from figlang.evaluation.audit_summary import AUDIT_FILE, Summary
 from figlang.training.card import RECORD_FILE, Record
 from figlang.web.markup import render
 
-CARD_FILE = "README.md"
 # A card may be a stranger's, so it can neither run a script nor fetch a picture.
 _MARKDOWN = MarkdownIt("js-default").disable("image").use(front_matter_plugin)
 

@@ -87,9 +87,8 @@ class DraftTab:
 
     def swap(self, click: Click) -> View:
         desk, item = click.state, _item(click)
-        elsewhere = [other.edit for other in desk.review.items if other is not item and other.decision != "rejected"]
         click.show("Looking for another…")
-        found = self._zoo.another(desk.draft, [*elsewhere, *item.shown], **desk.options)
+        found = self._zoo.another(desk.draft, desk.review.seen_for(item), **desk.options)
         click.show("Looking for another…")  # A swap that was stopped ends here, before it changes the review.
         item.shown, item.decision = [*item.shown, found] if found else [*item.shown[1:], item.shown[0]], "open"
         return View(_board(desk), note=None if found else "There is no new suggestion for this sentence.")

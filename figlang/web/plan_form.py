@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from figlang.core.errors import InputError
+from figlang.text.words import comma_list
 from figlang.writing.forms import STORY, UNRHYMED
 from figlang.writing.plan import Line, Plan
 
@@ -27,7 +28,7 @@ def _edited_line(line: Line, row: Mapping[str, str]) -> dict[str, Any]:
     if figure != line.figure:
         fields["image"] = None
     if row["keywords"] != ", ".join(line.all_keywords):
-        words = [word.strip() for word in row["keywords"].split(",") if word.strip()]
+        words = comma_list(row["keywords"])
         # The planner's keywords only guide; one that the writer adds must appear.
         fields["keywords"] = [word for word in words if word in line.keywords]
         fields["required"] = [word for word in words if word in line.required or word not in line.keywords]

@@ -47,8 +47,9 @@ class Author:
             raise InputError(f"{len(keywords)} keywords are too many for these lines, which have room for {room}.")
         routed = self._router.figures(figures)
         if plan.form != STORY:
-            plan_poem(self._poet(plan.zero_shot), plan, keywords, [figure.name for figure in routed], density, seed)
-            plan_images(self._router, self._poet(plan.zero_shot), plan, routed, density)
+            poet, names = self._poet(plan.zero_shot), [figure.name for figure in routed]
+            plan_poem(poet, plan, keywords, names, density, abs(seed))  # NumPy takes no seed below 0.
+            plan_images(self._router, poet, plan, routed, density)
             return
         spread_keywords(plan, keywords)
         plan_story(self._telling(plan, decoding, progress), seed)
@@ -71,11 +72,11 @@ class Author:
             if line.figure and not line.image and not line.locked:
                 line.reworks = None
                 route_images(self._router, poet, plan, [number], self._router.figures([line.figure]), 1)
-        write_poem(poet, plan, seed, progress)
+        write_poem(poet, plan, abs(seed), progress)
         return Written(plan)
 
     def versions(self, plan: Plan, number: int, count: int, seed: int) -> list[str]:
-        return line_versions(self._poet(plan.zero_shot), plan, number, count, seed)
+        return line_versions(self._poet(plan.zero_shot), plan, number, count, abs(seed))
 
     def _telling(self, plan: Plan, decoding: Decoding, progress: Progress) -> Telling:
         if plan.genre and plan.genre not in self._teller.taste.genres:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from figlang.core import limits
-from figlang.core.errors import InputError
+from figlang.core.errors import InputError, check_range
 from figlang.writing.forms import OWN_FORM, STORY, FormFile, check_form, verse_form
 from figlang.writing.plan import Plan
 
@@ -16,8 +16,7 @@ _OPEN_LINE = re.compile(r"_{3,}\s*(?P<end>.*?)[.,;:!?]*")
 
 def blank_story(title: str, sentences: int | None, opening: str | None, genre: str | None, flashback: bool) -> Plan:
     count = _STORY_SENTENCES if sentences is None else sentences
-    if not 2 <= count <= limits.STORY_SENTENCES:
-        raise InputError(f"sentences must be from 2 to {limits.STORY_SENTENCES}, not {count}.")
+    check_range("sentences", count, 2, limits.STORY_SENTENCES)
     lines: list[dict[str, Any]] = [{"text": opening, "locked": opening is not None}, *({} for _ in range(count - 1))]
     lines[count // 2]["time"] = "before" if flashback else "after"
     return Plan.of(title=title, genre=genre, lines=lines)

@@ -17,6 +17,7 @@ from figlang.core.files import display_name, read_text, write_atomically
 from figlang.core.validation import Strict, describe, parse_yaml
 from figlang.steering.value import Steering
 from figlang.text.checks import sentence_problem, title_problem
+from figlang.text.words import comma_list
 from figlang.writing.forms import STORY, VerseForm, check_form, parse_meters, parse_scheme, verse_form
 from figlang.writing.prompts import scene_ranges
 
@@ -32,7 +33,8 @@ def _unless(problem: Callable[[str], str | None]) -> AfterValidator:
 
 def keyword_problem(word: str) -> str | None:
     if not re.search(r"[^\W_]", word) or len(word.split()) > limits.KEYWORD_WORDS or len(word) > limits.KEYWORD_LETTERS:
-        return f"The keyword {word!r} must have 1 to {limits.KEYWORD_WORDS} words."
+        most = f"{limits.KEYWORD_WORDS} words, and at most {limits.KEYWORD_LETTERS} characters"
+        return f"The keyword {word!r} must have 1 to {most}."
     return None
 
 
@@ -53,7 +55,7 @@ def _located(fault: Any) -> str:
 
 
 def _split(value: Any) -> Any:
-    return [word.strip() for word in value.split(",") if word.strip()] if isinstance(value, str) else value
+    return comma_list(value) if isinstance(value, str) else value
 
 
 Keywords = Annotated[list[Annotated[str, _unless(keyword_problem)]], BeforeValidator(_split), Field(max_length=8)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +64,7 @@ class Plots:
             worth = np.where(aimed > _AIMED_ABOVE * min(aim.strength, 1), worth + aim.strength * aimed / 2, 0) * (
                 worth > _WORTH_BORROWING
             )
-        ranked = np.argsort(-worth - _JITTER * np.random.default_rng(seed).gumbel(size=len(found)))
+        ranked = np.argsort(-worth - _JITTER * np.random.default_rng(abs(seed)).gumbel(size=len(found)))
         own_words = " ".join(plan.own_words)
         for plot in (found[number] for number in ranked if worth[number] > _WORTH_BORROWING):
             if not any(self._workshop.guard.objections([(own_words, text) for text in plot.sentences])):
@@ -82,7 +83,7 @@ class Plots:
         pull = _AIM_WEIGHT * aim.strength * aim.nearness(self._vectors[:, 2]) if aim else 0
         near = (row for row in np.argsort(-nearness - pull) if opening or nearness[row] > _NEAR_ABOVE)
         suited = (int(row) for row in near if _suits(self._works[row], plan, bool(opening)))
-        rows = [row for row, _ in zip(suited, range(_JUDGED), strict=False)]
+        rows = list(islice(suited, _JUDGED))
         if not rows:
             return []
         hero, given = hero_of(self._workshop.model, opening) if opening else Hero(), [opening] * bool(opening)

@@ -36,6 +36,12 @@ def work_of(draft: Draft, title: str | None, untitled: str = _UNTITLED) -> Work:
     return read_story(title or (head.lstrip("# ") if is_title else untitled), sentences)
 
 
+def _event(sentence: str) -> str | None:
+    """Cut from its sentence, an event may no longer pass for English, as "ate pain au chocolat" does not."""
+    event = event_of(sentence)
+    return None if event is None or sentence_problem(event) else event
+
+
 def plan_of(work: Work) -> Plan:
     if len(work.lines) > limits.STORY_SENTENCES:
         raise InputError(
@@ -47,7 +53,7 @@ def plan_of(work: Work) -> Plan:
         if problem := sentence_problem(line.text):
             raise InputError(f"Sentence {number}: {problem}")
     lines = [
-        Line(keywords=list(line.keywords), event=event_of(line.text), time=line.time, text=line.text)
+        Line(keywords=list(line.keywords), event=_event(line.text), time=line.time, text=line.text)
         for line in work.lines
     ]
     names = [name for name in characters_of([line.text for line in work.lines]) if len(name) <= limits.KEYWORD_LETTERS]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -96,7 +97,7 @@ class Telling:
             allowed = (
                 story for story in sorted(scores, key=lambda story: -scores[story]) if self._is_allowed(story[-1])
             )
-            if best := {story: scores[story] for _, story in zip(range(width), allowed, strict=False)}:
+            if best := {story: scores[story] for story in islice(allowed, width)}:
                 self.progress(number, self.spelling.restore(next(iter(best))[-1]))
                 return best
         words = ", ".join(line.required or line.keywords or [self.plan.title])

@@ -16,10 +16,6 @@ def refuse(problem: str | None) -> None:
         raise InputError(problem)
 
 
-def check_range(name: str, value: float, least: float, most: float) -> None:
-    refuse(None if least <= value <= most else f"{name} must be from {least} to {most}, not {value}.")
-
-
 def decoding_of(choice: Decoding | str) -> Decoding:
     return Decoding(choice) if isinstance(choice, str) else choice
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from figlang.blind.stories import blind_continuations
 from figlang.core import limits
 from figlang.core.decoding import Decoding
-from figlang.core.errors import InputError
+from figlang.core.errors import InputError, check_range
 from figlang.text.checks import sentence_problem
 from figlang.writing.continuation import Continuations, continue_text
 from figlang.writing.fill import Filler, Fillings, gap_pieces
 from figlang.writing.plan import keyword_problem
-from figlang.zoo.arguments import Words, check_range, decoding_of, refuse, seed_of, steering_of, word_list
+from figlang.zoo.arguments import Words, decoding_of, refuse, seed_of, steering_of, word_list
 from figlang.zoo.loading import Loaded
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from figlang.core import limits
 from figlang.core.decoding import Decoding
+from figlang.core.errors import check_range
 from figlang.prosody.scanned import Scan
 from figlang.prosody.scansion import scan
 from figlang.text.checks import sentence_problem, title_problem
@@ -14,7 +15,7 @@ from figlang.writing.blank_plans import blank_poem, blank_story
 from figlang.writing.forms import STORY, check_form
 from figlang.writing.plan import Plan, Progress, Written, keyword_problem
 from figlang.writing.story_files import plan_of, read_work, work_of
-from figlang.zoo.arguments import Words, check_range, decoding_of, refuse, seed_of, steering_of, word_list
+from figlang.zoo.arguments import Words, decoding_of, refuse, seed_of, steering_of, word_list
 from figlang.zoo.loading import Loaded
 
 
@@ -80,19 +81,19 @@ class Composing(Loaded):
         self._figure_names([line.figure for line in plan.lines if line.figure and not line.locked], 0)
         return self._models().author.write(plan, decoding_of(decoding), seed_of(seed), progress or _untold)
 
-    def story(
-        self, title: str, *, decoding: Decoding | str = "top-p", seed: int | None = None, **options: Any
-    ) -> Written:
+    def story(self, title: str, **options: Any) -> Written:
         """`plan`, with its options, then `write`."""
-        return self.write(
-            self.plan(title, STORY, decoding=decoding, seed=seed, **options), decoding=decoding, seed=seed
-        )
+        return self._plan_and_write(title, STORY, options)
 
-    def poem(self, title: str, form: str = "sonnet", *, seed: int | None = None, **options: Any) -> Written:
+    def poem(self, title: str, form: str = "sonnet", **options: Any) -> Written:
         """`plan`, with its options, then `write`."""
         if form.lower() == STORY:
             check_form(form, ())
-        return self.write(self.plan(title, form, seed=seed, **options), seed=seed)
+        return self._plan_and_write(title, form, options)
+
+    def _plan_and_write(self, title: str, form: str, options: dict[str, Any]) -> Written:
+        shared = {name: options[name] for name in ("decoding", "seed", "progress") if name in options}
+        return self.write(self.plan(title, form, **options), **shared)
 
     def versions(self, plan: Plan, line: int, n: int = 3, *, seed: int | None = None) -> list[str]:
         """Other versions of one line of a written poem, best first. Lines are counted from 1."""

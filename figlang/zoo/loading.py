@@ -10,7 +10,7 @@ from figlang.adapters.catalog import Catalog, user_adapters
 from figlang.adapters.manifest import Base
 from figlang.blind.figures import BlindRouter, BlindWorkshop
 from figlang.blind.stories import BlindAuthor
-from figlang.core.errors import unknown_choice
+from figlang.core.errors import check_range, unknown_choice
 from figlang.core.paths import BUNDLED
 from figlang.decoding.model import LanguageModel
 from figlang.engine.encoders import Embedder, Toxicity
@@ -21,7 +21,7 @@ from figlang.hub.pull import pull
 from figlang.routing.router import Router
 from figlang.safety.guard import Guard
 from figlang.writing.author import Author
-from figlang.zoo.arguments import Words, check_range, word_list
+from figlang.zoo.arguments import Words, word_list
 
 
 class Models(NamedTuple):
@@ -45,7 +45,7 @@ class Loaded:
         *,
         backend: str = "auto",
         base: ModelId = BASE,
-        adapters: Iterable[str | Path] | None = None,
+        adapters: str | Path | Iterable[str | Path] | None = None,
         blind: bool = True,
     ) -> Self:
         """`adapters` are folders of adapter folders, used after the bundled ones in place of the user's own.
@@ -54,6 +54,7 @@ class Loaded:
         """
         if backend not in BACKENDS:
             raise unknown_choice("back end", backend, BACKENDS)
+        adapters = [adapters] if isinstance(adapters, str | Path) else adapters
         folders = [BUNDLED, *([user_adapters()] if adapters is None else map(Path, adapters))]
         return cls(Catalog(described(base), folders, partial(pull, base=described(base))), base, backend, blind)
 

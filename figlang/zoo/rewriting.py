@@ -6,14 +6,14 @@ from typing import Any
 
 from figlang.core import limits
 from figlang.core.edit import Edit, Suggestions
-from figlang.core.errors import InputError
+from figlang.core.errors import InputError, check_range
 from figlang.figures.options import Options
 from figlang.figures.pun_requests import Puns, make_puns
 from figlang.routing.embellish import Embellished, another_edit, embellish
 from figlang.text.checks import sentence_problem, title_problem
 from figlang.text.documents import Draft, TextDraft
 from figlang.writing.plan import keyword_problem
-from figlang.zoo.arguments import Words, check_range, refuse, seed_of, steering_of, word_list
+from figlang.zoo.arguments import Words, refuse, seed_of, steering_of, word_list
 from figlang.zoo.loading import Loaded
 
 
@@ -42,6 +42,7 @@ class Rewriting(Loaded):
         strength: float = 1.0,
     ) -> list[Suggestions]:
         """Suggestions for each text. An unusable one gets none, and a reason."""
+        refuse("rewrite_many takes a list of sentences. For one, use rewrite." if isinstance(texts, str) else None)
         manifest = self.catalog.figure(figure).manifest
         check_range("n", n, 1, limits.SUGGESTIONS)
         for tag, value in (("domain", domain), ("sense", sense)):
@@ -114,5 +115,7 @@ class Rewriting(Loaded):
         """An edit in place of the last of `shown`, with an image that none of them has."""
         draft = TextDraft(draft) if isinstance(draft, str) else draft
         sentences, names = list(draft.sentences()), self._figure_names(figures, 0)
+        is_in_draft = shown and any(shown[-1].start < sentence.end for sentence in sentences)
+        refuse(None if is_in_draft else "shown must end with an edit of this draft.")
         options = Options(seed_of(seed), fresh=fresh, avoid=word_list(avoid))
         return another_edit(self._models().router, draft.text, sentences, shown, names, dialogue, options)
