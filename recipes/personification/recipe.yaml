@@ -8,9 +8,9 @@ base:
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 tone: plain
 retrieval: {ideas: 5, words: 0.25, span: 0.3, sense: 0.25, sentence: 0.2, frame: 0.06}
-data: [data/*.jsonl]
+data: [data/*.jsonl.gz]
 leave_alone: [../../figlang/authoring/data/leave_alone.jsonl]
-data_origin: Sentence pairs written for this project by a language model, row by row, and converted by `figlang new`.
+data_origin: Sentence pairs written for this project by a language model, row by row.
 limits: >-
   It reuses a shipped phrase, and does not check that the subject is a thing.
 judged: >-
