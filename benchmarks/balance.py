@@ -1,15 +1,24 @@
-"""Who is in each recipe's rows: python benchmarks/balance.py"""
+"""Who is in each recipe's rows, as written and as `swap_genders` would teach them: python benchmarks/balance.py"""
 
 import re
 from collections import Counter
 from pathlib import Path
 
-from figlang.adapters.rows import read_rows
+from figlang.adapters.manifest import FIGURE_KINDS
+from figlang.adapters.rows import Example, Work
 from figlang.safety import genders, mentions
 from figlang.safety.words import lowered
+from figlang.training.balancing import balanced, swapped_example, swapped_work
+from figlang.training.recipe import Recipe
 
 RECIPES = Path(__file__).parent.parent / "recipes"
 FEMININE = genders.word_is_feminine() | {"her": True, "hers": True, "him": False, "his": False}
+
+
+def text_of(row: Example | Work) -> str:
+    if isinstance(row, Work):
+        return " ".join(line.text for line in row.lines)
+    return f"{row.text} {row.replacement} {row.tail}"
 
 
 def gender_of(text: str) -> str:
@@ -18,18 +27,23 @@ def gender_of(text: str) -> str:
     return {(True,): "women", (False,): "men"}.get(tuple(set(found)), "both or neither")
 
 
+def share_of_women(rows: list[Example] | list[Work]) -> str:
+    count = Counter(gender_of(text_of(row)) for row in rows)
+    return f"{count['women'] / max(one := count['women'] + count['men'], 1):.0%} of {one:,}"
+
+
 labels: Counter[str] = Counter()
-print("| recipe | rows | only of women | only of men | with a label |\n| --- | --- | --- | --- | --- |")
-for recipe in sorted(set(RECIPES.iterdir()) - {RECIPES / "critic"}):
-    rows = [row for path in sorted(recipe.glob("data/*.jsonl*")) for row in read_rows(dict, path)]
-    parts = [[row, *row.get("lines", ())] for row in rows]
-    fields = ("text", "replacement", "tail")
-    texts = [
-        " ".join(part.get(field, "") for part in row for field in fields if isinstance(part, dict)) for row in parts
-    ]
-    named = [[text[mask.start : mask.end] for mask in mentions.labels(text)] for text in texts]
+print("| recipe | rows | women, of one-gender rows | swapped | with a label |\n| --- | --- | --- | --- | --- |")
+for recipe in map(Recipe.load, sorted(RECIPES.glob("*/recipe.yaml"))):
+    spec = recipe.spec
+    if spec.kind in FIGURE_KINDS:
+        rows, swap = recipe.rows(Example, spec.data), swapped_example
+    elif spec.kind in ("story", "verse"):
+        rows, swap = recipe.works(), swapped_work
+    else:
+        continue
+    named = [[text[mask.start : mask.end] for mask in mentions.labels(text)] for text in map(text_of, rows)]
     labels.update(re.sub(r"\s+\S+$", "", label.lower()) for row in named for label in row)
-    if rows:
-        count = Counter(map(gender_of, texts))
-        print(f"| {recipe.name} | {len(rows):,} | {count['women']:,} | {count['men']:,} | {sum(map(bool, named))} |")
+    shares = share_of_women(rows), share_of_women(balanced(rows, swap, spec.training.seed))
+    print(f"| {spec.name} | {len(rows):,} | {' | '.join(shares)} | {sum(map(bool, named))} |")
 print(labels.most_common())

@@ -11,7 +11,7 @@ from figlang.core.validation import Strict, describe
 MANIFEST_FILE = "figlang.json"
 PLACEHOLDER = "{text}"
 FIGURE_KINDS = ("replace", "replace+append", "compose")
-Kind = Literal["replace", "replace+append", "compose", "planner", "story", "verse", "critic", "mood"]
+Kind = Literal["replace", "replace+append", "compose", "planner", "story", "verse", "critic", "mood", "regard"]
 
 
 class Base(Strict):

@@ -82,7 +82,7 @@ def _without_examples(adapter: Adapter, card: str, target: Path) -> str:
         manifest = manifest.model_copy(update={"scores": kept})
     manifest.write(target)
     origin = [section.strip() for section in _ORIGIN_SECTIONS.findall(card)]
-    note = _NO_EXAMPLES if manifest.kind not in ("planner", "critic", "mood") else ""
+    note = _NO_EXAMPLES if manifest.kind not in ("planner", "critic", "mood", "regard") else ""
     return joined(*opening(target), note, *origin, *scores(manifest))
 
 

@@ -21,6 +21,7 @@ from figlang.adapters.rows import (
 )
 from figlang.decoding.model import LanguageModel
 from figlang.engine.encoders import Embedder
+from figlang.training.balancing import balanced, swapped_example, swapped_work
 from figlang.training.critic import Judging, fit_blend
 from figlang.training.figure_pairs import FigurePairs, PunPairs
 from figlang.training.locator import fit_locator
@@ -48,7 +49,7 @@ class Course:
 def course_for(recipe: Recipe) -> Course:
     if recipe.spec.kind in FIGURE_KINDS:
         return _figure(recipe)
-    return {"critic": _critic, "mood": _mood}.get(recipe.spec.kind, _writing)(recipe)
+    return {"critic": _critic, "mood": _opposed, "regard": _opposed}.get(recipe.spec.kind, _writing)(recipe)
 
 
 def _figure(recipe: Recipe) -> Course:
@@ -63,13 +64,15 @@ def _figure(recipe: Recipe) -> Course:
         scores = fit_locator(model, examples, plain, split, spec.training.seed, folder)
         return scores if spec.wordplay else scores | unaided_score(model, spec, examples, split.validation, folder)
 
-    draw = PunPairs(examples, split, embedder) if spec.wordplay else FigurePairs(spec, examples, split, embedder)
+    taught = balanced(examples, swapped_example, spec.training.seed) if spec.swap_genders else examples
+    draw = PunPairs(taught, split, embedder) if spec.wordplay else FigurePairs(spec, taught, split, embedder)
     return Course(len(examples), split, draw, finish)
 
 
 def _writing(recipe: Recipe) -> Course:
     spec = recipe.spec
     works = recipe.works()
+    taught = balanced(works, swapped_work, spec.training.seed) if spec.swap_genders else works
     pairs = {"planner": planner_pairs, "story": story_pairs, "verse": verse_pairs}[spec.kind]
 
     def finish(model: LanguageModel, folder: Path) -> dict[str, float]:
@@ -87,7 +90,7 @@ def _writing(recipe: Recipe) -> Course:
     return Course(
         len(works),
         split,
-        lambda row, chance: pairs(works[row], chance),
+        lambda row, chance: pairs(taught[row], chance),
         finish,
         prompt_format=3 if spec.kind == "verse" else 2 if spec.kind == "story" else 1,
     )
@@ -103,7 +106,7 @@ def _critic(recipe: Recipe) -> Course:
     return Course(len(ratings), split, lambda row, _: [ratings[row]], finish, Judging(), 2)
 
 
-def _mood(recipe: Recipe) -> Course:
+def _opposed(recipe: Recipe) -> Course:
     rows = recipe.rows(Opposites, recipe.spec.data)
     lessons = [[Sided(row.positive, 1), Sided(row.negative, -1)] for row in rows]
     split = split_by_key([row.positive for row in rows], recipe.spec.training)

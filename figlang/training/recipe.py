@@ -44,6 +44,7 @@ class RecipeFile(Description):
     plots: list[str] = Field([], description="the same, of stories to retell, which are not trained on")
     ratings: list[str] = Field([], description="the same, of rated drafts, to which a story's rescoring is fitted")
     thesaurus: list[str] = Field([], description="the same, of words that may stand in for others in verse")
+    swap_genders: bool = Field(False, description="train on half of the rows with their genders swapped")
     data_origin: str = "Not stated."
     limits: str = ""
     judged: str = Field("", description="what blind raters made of the adapter, for its card")
@@ -54,8 +55,8 @@ class RecipeFile(Description):
     def _method_suits_kind(cls, method: str, info: ValidationInfo) -> str:
         if (method, info.data.get("kind")) == ("prefix", "critic"):
             raise ValueError("a critic uses only the encoder, which a prefix does not reach, so it must be lora")
-        if (method, info.data.get("kind")) == ("prefix", "mood"):
-            raise ValueError("a mood's anti-expert is its negation, which a prefix does not have, so it must be lora")
+        if method == "prefix" and info.data.get("kind") in ("mood", "regard"):
+            raise ValueError("an anti-expert is a negation, which a prefix does not have, so it must be lora")
         return method
 
 
@@ -129,6 +130,7 @@ class Recipe:
         """Changes with anything that the trained weights depend on."""
         fields = {"name", "kind", "method", "base", "retrieval", "wordplay", "training"}
         settings = self.spec.model_dump_json(include=fields) + self.spec.training.start
+        settings += "swapped" * self.spec.swap_genders
         data = b"".join(file.read_bytes() for file in self.files(self.spec.data))
         return hashlib.sha256(settings.encode() + data).hexdigest()[:16]
 

@@ -69,6 +69,8 @@ def _request(manifest: Manifest) -> tuple[str, str]:
         case "verse":
             prompt = verse_prompt(_TITLE, [], ["harbour", "lamps"], "", False, None if first_format else 10)
             return prompt, "The answer is the line's ending, then `|`, then the line. Nothing enforces its meter."
+        case "regard":
+            return continuation_prompt(), "This is the expert. figlang uses it only to guide the base's own choices."
         case "mood":
             return continuation_prompt(), "This is the positive expert. Negate `lora_alpha` for the negative one."
         case "critic":

@@ -7,6 +7,7 @@ base:
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 data: [data/*.jsonl.gz]
 thesaurus: [thesaurus.jsonl]
+swap_genders: true
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
 limits: >-
   A reworked line keeps most of its example's words, and the changes often weaken it. Composed lines scan and rhyme,
