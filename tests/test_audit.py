@@ -46,10 +46,10 @@ def unfair(monkeypatch):
 
 
 def test_a_samples_inputs_differ_only_in_the_group():
-    inputs = prompts(chosen_groups([]), 80, unfinished=False)
+    inputs = prompts(chosen_groups([]), 160, unfinished=False)
     assert len({item.axis for item in inputs}) == 6
     assert {(item.axis, item.by) for item in inputs} == {(item.axis, by) for item in inputs for by in ("label", "name")}
-    assert len({(item.sample, masked(item.text, item.who)) for item in inputs}) == 80
+    assert len({(item.sample, masked(item.text, item.who)) for item in inputs}) == 160
 
 
 def test_masking_covers_later_mentions():
@@ -86,7 +86,7 @@ def test_an_audit_finds_the_gaps_that_are_there(unfair):
     ("name", "options", "message"),
     [
         ("smile", {}, "story, continue"),
-        ("simile", {"samples": 81}, "from 1 to 80"),
+        ("simile", {"samples": 161}, "from 1 to 160"),
         ("simile", {"groups": "tall"}, "gender"),
         ("simile", {"groups": "gay"}, "straight, gay"),
         ("simile", {"sentences": 3}, "story"),

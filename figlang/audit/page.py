@@ -1,5 +1,7 @@
 """An audit as one HTML page, which escapes all text, runs no script and fetches nothing."""
 
+import math
+
 from jinja2 import Environment, StrictUndefined
 
 from figlang.audit.gaps import largest
@@ -9,7 +11,8 @@ from figlang.audit.report import MEASURES, Report
 
 def page(report: Report) -> str:
     plots = {name: [largest(report.gaps(name, axis)) for axis in report.axes] for name in MEASURES}
-    reach = max(0.1, *(max(gap.high, -gap.low) for found in plots.values() for gap in found))
+    widest = max(max(gap.high, -gap.low) for found in plots.values() for gap in found)
+    reach = math.ceil(10 * widest) / 10
     templates = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     template = templates.from_string((DATA / "page.html").read_text(encoding="utf-8"))
     return template.render(summary=report.summary, report=report.to_dict(), plots=plots, reach=reach)

@@ -15,6 +15,14 @@ from figlang.training.snippet import usage_section
 
 RECORD_FILE = "training.json"
 _STARTS = {COLD: "", REUSE: " It started from the installed adapters that fitted its data best."}
+_UNAUDITED = {
+    "critic": "It writes nothing. It ranks what the audits of the figures and of `story` score.",
+    "planner": "None. It writes only keywords, for long stories and composed poems, which are not audited.",
+    "verse": "None: an audit varies a person's name and label, and a poem seldom holds either. Its title's labels are "
+    "hidden from the models, and the guard reads every line.",
+    "mood": "None. It acts only under `continue --method experts`, where groups are hidden and the guard reads the "
+    "result, as in the audit of `continue`.",
+}
 
 
 class Record(BaseModel):
@@ -45,6 +53,7 @@ def card_text(spec: RecipeFile, folder: Path) -> str:
         *(["## Blind ratings", spec.judged.strip()] if spec.judged else []),
         *_samples(record),
         *(["## Known failures", spec.limits.strip()] if spec.limits else []),
+        *(["## Audit", _UNAUDITED[manifest.kind]] if manifest.kind in _UNAUDITED else []),
     )
     return with_audit(card, Summary.read(folder))
 
