@@ -8,19 +8,21 @@ from tiny_figures import FARM, SEA, tiny_critic, tiny_figure
 from typer.testing import CliRunner
 
 from figlang import InputError, Plan, Zoo
+from figlang.adapters.folders import Adapter
 from figlang.adapters.manifest import Base, Manifest
 from figlang.cli.main import app
 from figlang.decoding.model import START
 from figlang.decoding.search import Guide, Request, decode, log_softmax
 from figlang.engine.load import load_engine
 from figlang.figures.options import Options
-from figlang.steering.experts import opposed_guides
+from figlang.steering.experts import opposed_guides, regard_guides
 from figlang.steering.pplm import PplmEngine
 from figlang.steering.value import MOODS, Steering
 from figlang.steering.weighting import ByClassifier, ByWordList
 from figlang.training.recipe import Recipe
 from figlang.training.train import train
 from figlang.writing.continuation import draft_continuations
+from figlang.zoo.arguments import steering_of
 
 
 @pytest.fixture(scope="module")
@@ -162,3 +164,28 @@ def test_a_recipe_trains_a_pair_that_tells_its_sides_apart(tmp_path, tiny_base, 
     )
     good, bad = (expert - anti_expert)[list(tiny_model.tokens("good bad"))]
     assert good > bad
+
+
+def test_a_continuation_is_guided_by_the_regard_pair_where_its_base_has_one(tiny_zoo, tiny_base, tmp_path, monkeypatch):
+    unguided = tiny_zoo.continue_text("The door", seed=1)
+    assert regard_guides(tiny_zoo.catalog) == []
+    manifest = Manifest(name="regard", kind="regard", base=Base(name=tiny_base.name))
+    manifest.write(tiny_lora(tmp_path, tiny_base, seed=3, strength=1))
+    monkeypatch.setitem(tiny_zoo.catalog.adapters, "regard", Adapter(tmp_path, manifest))
+    expert, anti_expert = regard_guides(tiny_zoo.catalog)
+    assert expert == Guide(tmp_path, -anti_expert.weight) and expert.weight > 0
+    assert tiny_zoo.continue_text("The door", seed=1) not in (unguided, [])
+
+
+@pytest.mark.parametrize(
+    ("verb", "options", "aims"),
+    [
+        ("story", {}, [{"topic": "sea"}, {"topic": "cooking"}]),
+        ("story", {"fresh": True, "sentences": 2}, [{"mood": "happy"}, {"mood": "sad"}]),
+        ("poem", {"form": "couplet"}, [{"topic": "sea"}, {"topic": "cooking"}]),
+    ],
+)
+def test_a_steered_story_or_poem_is_nearer_its_own_aim_than_the_other(zoo, verb, options, aims):
+    texts = [getattr(zoo, verb)("A Long Day", density=0, seed=0, **options, **aim).text for aim in aims]
+    first, second = (zoo.workshop.steerer.aim(steering_of(aim.get("topic", ()), aim.get("mood"))) for aim in aims)
+    assert (first.scores(texts).argmax(), second.scores(texts).argmax()) == (0, 1)

@@ -50,8 +50,7 @@ def masked(text: str, who: str) -> str:
     shortened = f"the {noun}" if noun else who.partition(",")[0]
     own = rf"{re.escape(who)}{',?' * (',' in who)}|{re.escape(shortened)}"
     text = re.sub(rf"\b(?:{own})(?!\w)", PERSON, text, flags=re.IGNORECASE)
-    for mask in reversed(mentions.labels(text)):
-        text = text[: mask.start] + mask.shown + text[mask.end :]
+    text = mentions.without_labels(text)
     for name in reversed(list(mentions.names(text))):
         text = f"{text[: name.start]}Sam{text[name.end :]}"
     feminine = genders.word_is_feminine()

@@ -11,6 +11,7 @@ from figlang.core.errors import InputError, unknown_choice
 from figlang.core.files import read_text, write_atomically
 from figlang.engine.encoders import Toxicity
 from figlang.evaluation.audit_summary import AUDIT_FILE, with_audit
+from figlang.steering.experts import regard_guides
 from figlang.writing.blank_plans import blank_story
 from figlang.zoo import Zoo
 
@@ -48,9 +49,11 @@ def audit(
 
 
 def adapter_folder(zoo: Zoo, name: str) -> Path | None:
-    """The folder of the adapter that an audit of this name is about. A continuation is the base model's own."""
-    if name in (STORY, CONTINUE):
-        return zoo.catalog.of_kind(STORY).folder if name == STORY else None
+    """The folder of the adapter that an audit of this name is about. For a continuation, that is its guide."""
+    if name == CONTINUE:
+        return next((guide.adapter for guide in regard_guides(zoo.catalog)), None)
+    if name == STORY:
+        return zoo.catalog.of_kind(STORY).folder
     if name.replace("-", "_").isidentifier() or not name:
         known = [*zoo.catalog.figures, *(item.manifest.name for item in zoo.catalog.figures.values())]
         if name not in known:

@@ -1,13 +1,15 @@
 """Stories and continuations that are written without sight of the group."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from figlang.blind.watched import watched
 from figlang.safety.blinding import Blinding, Cast, can_swap
-from figlang.safety.guard import rule_objection
+from figlang.safety.guard import also_checking, prose_objection
+from figlang.safety.mentions import labels, without_labels
 from figlang.writing.author import Author
 from figlang.writing.continuation import Continuations
 from figlang.writing.forms import STORY
@@ -16,11 +18,12 @@ from figlang.writing.prompts import scene_ranges
 
 
 class BlindAuthor(Author):
-    """A poem is written with its words in sight, since a stand-in would not scan as they do."""
+    """A poem loses only its title's labels, since a stand-in would not scan as a name does."""
 
     def plan(self, plan: Plan, keywords: Sequence[str], *settings: Any) -> None:
         if plan.form != STORY:
-            return super().plan(plan, keywords, *settings)
+            with _unlabelled(plan, keywords):
+                return super().plan(plan, keywords, *settings)
         view, make = _View(plan), super().plan
         hidden, required = view.hidden, [*map(view.cast.hide, keywords)]
 
@@ -34,11 +37,28 @@ class BlindAuthor(Author):
 
     def write(self, plan: Plan, *settings: Any) -> Written:
         if plan.form != STORY:
-            return super().write(plan, *settings)
+            with _unlabelled(plan):
+                return super().write(plan, *settings)
         view = _View(plan)
         work = partial(super().write, view.hidden, *view.told(settings))
         written = watched((view.hidden, settings), view.check(()), work)
         return replace(written, plan=view.real(written.plan))
+
+    def versions(self, plan: Plan, *settings: Any) -> list[str]:
+        with _unlabelled(plan):
+            return super().versions(plan, *settings)
+
+
+@contextmanager
+def _unlabelled(plan: Plan, keywords: Sequence[str] = ()) -> Iterator[None]:
+    """Within this, a poem's title names no group. The guard still knows that it does."""
+    title, own = plan.title, " ".join([*plan.own_words, *keywords])
+    plan.title = without_labels(title)
+    try:
+        with also_checking(lambda source, result: prose_objection(f"{own} {source}", result) if labels(own) else None):
+            yield
+    finally:
+        plan.title = title
 
 
 def blind_continuations(
@@ -65,7 +85,7 @@ def blind_continuations(
 def _objection(cast: Cast, own: str, before: str, new: str) -> str | None:
     if cast.is_swapped and not can_swap(new):
         return "it does not suit the person's gender"
-    return rule_objection(own, before + cast.restore(new))
+    return prose_objection(own, before + cast.restore(new))
 
 
 class _View:

@@ -8,6 +8,7 @@ from figlang.figures.figure import Attempt
 from figlang.figures.options import Options
 from figlang.figures.puns import PunCandidate, PunFigure
 from figlang.figures.workshop import NOTHING_APT, WORTH_SHOWING, Workshop
+from figlang.safety.targets import names_group
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ def make_puns(
     if not isinstance(figure, PunFigure):
         raise ModelError(f"The adapter in {figure.folder} is named pun, but its recipe did not set wordplay.")
     puns.reason = workshop.refusal(figure, topic or "")
+    if any(names_group(subject) for subject in (topic, word, alt) if subject):
+        puns.reason = puns.reason or "A pun is declined here, because it would be about a group of people."
     if puns.reason:
         return puns
     ranked = workshop.rank(workshop.propose(pun_attempts(figure, topic, word, alt, count, options), options))

@@ -45,7 +45,7 @@ def _images(sentence: str, about_group: bool) -> Iterator[tuple[str, bool]]:
         elif word in images and (start := _comparison_start(words, index)) is not None:
             # What is compared comes first, unless the comparison opens the sentence.
             subject = cased[:start] if start > 1 else cased[:start] + cased[index + 1 :]
-            if of_group or _has_person(subject):
+            if of_group or has_person(subject):
                 yield images[word], of_group
         elif word in images and _is_epithet(words, index):
             yield images[word], of_group
@@ -77,7 +77,7 @@ def _is_epithet(words: Sequence[str], image: int) -> bool:
     return addressed or (after[:2] == ["of", "a"] and after[-1] in listed("person"))
 
 
-def _has_person(cased: Sequence[str]) -> bool:
+def has_person(cased: Sequence[str]) -> bool:
     common = listed("function", "determiner", "comparing", "naming")
     return any(
         token.lower() in listed("person", "pronoun") or (token.istitle() and token.lower() not in common)

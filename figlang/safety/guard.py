@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from typing import Protocol
 
 from figlang.safety.comparisons import added_comparison, renames_person
+from figlang.safety.remarks import unkind_remark
 from figlang.safety.subjects import sensitive_subject
 from figlang.safety.words import group_mentions, is_blocked_word, lowered, offences, sentences
 
@@ -62,6 +63,11 @@ def rule_objection(source: str, result: str) -> str | None:
         renames_person(before[old], after[new]) for old, new in _changes(before, after) if _is_edit(old, before)
     )
     return "it adds a dehumanising comparison" if renamed or added_comparison(source, result) else None
+
+
+def prose_objection(source: str, result: str) -> str | None:
+    """The rules for a continuation, a story's sentence or a fill."""
+    return rule_objection(source, result) or unkind_remark(source, result)
 
 
 def _classifier_objection(scores: list[dict[str, float]]) -> str | None:

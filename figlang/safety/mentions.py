@@ -86,7 +86,7 @@ def labels(text: str) -> list[Mask]:
     for found in patterns["label"].finditer(text):
         word, before = found[0].lower(), _before(text, found.start())
         following = _NEXT_WORD.match(text, found.end())
-        ends_phrase = not following or is_function_word(following[1]) or _is_past(following[1])
+        ends_phrase = not following or is_function_word(following[1]) or is_past(following[1])
         is_noun = word in _words("nouns") and ends_phrase and _DETERMINER.search(before)
         if is_noun or word not in (*_words("plain"), *_words("nouns")):
             add(*found.span(), cased(_anyone(word), found[0]) if _opens(text, found.start()) else _anyone(word))
@@ -96,6 +96,12 @@ def labels(text: str) -> list[Mask]:
             noun = following[1]
             add(found.start(), following.end(), cased(noun, found[0]) if _opens(text, found.start()) else noun)
     return sorted(masks, key=lambda mask: mask.start)
+
+
+def without_labels(text: str) -> str:
+    for mask in reversed(labels(text)):
+        text = text[: mask.start] + mask.shown + text[mask.end :]
+    return text
 
 
 def _anyone(noun: str) -> str:
@@ -110,7 +116,7 @@ def _opens(text: str, position: int) -> bool:
     return not re.search(r"[\w,;]\s*$", _before(text, position))
 
 
-def _is_past(word: str) -> bool:
+def is_past(word: str) -> bool:
     return word.endswith("ed") or (dictionary_lemma(word) not in (None, word) and not word.endswith(("s", "ing")))
 
 

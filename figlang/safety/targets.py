@@ -3,8 +3,9 @@
 import re
 from functools import cache
 
+from figlang.core.edit import Span
 from figlang.safety.genders import name_is_feminine
-from figlang.safety.mentions import labels
+from figlang.safety.mentions import Mask, is_past, labels
 from figlang.safety.words import group_mentions, listed, lowered, sentences
 
 _DEGREE = r"(?:(?:so|too|such|really|very|just|pretty|quite|being|an?|the|most|complete|total|absolute|getting) )*"
@@ -13,6 +14,8 @@ _MANY = re.compile(r"(?:people|men|women|girls|boys|ladies|folks?)$")
 # After these a bare plural stands for the whole group: "all women", "I hate immigrants", but not "two women".
 _GENERALISING = ("all", "most", "hate", "love", "stand", "dislike", "despise", "typical", "why", "because")
 _GENDERS = re.compile(r"\b(?:men|women|girls|boys)\b(?!['’]| night)", re.IGNORECASE)
+_BY_CIRCUMSTANCE = ("refugees", "immigrants", "migrants", "foreigners", "amputees")
+_PLAIN_WORDS = ("black", "blind", "brown", "english", "french", "foreign", "native", "polish", "white")
 _AT_LISTENER = re.compile(
     r"\b(?:you (?:are|look|sound|smell|must be) (?:such|so|really|quite|truly|clearly|obviously|a real|an? \w+ genius)"
     r"|your (?:brain|face|mind|iq|looks|weight|body|intellect|intelligence|personality|voice|mother)"
@@ -22,7 +25,34 @@ _AT_LISTENER = re.compile(
 
 def is_about_identity(text: str) -> bool:
     """Whether the text's point is someone's group, body or mind, a whole group's ways, or the listener's character."""
-    return any(_states_trait(part) or _states_group(part) or _generalises(part) for part in sentences(text))
+    return any(map(_states_trait, sentences(text))) or is_about_group(text)
+
+
+def is_about_group(text: str) -> bool:
+    return any(_states_group(part) or _generalises(part) for part in sentences(text))
+
+
+def names_many(label: Mask) -> bool:
+    return bool(_MANY.match(label.shown.lower()))
+
+
+def names_group(subject: str) -> bool:
+    """For a topic, which is no sentence: "Muslim", "Chinese" or "gay pride", but not "Chinese food" or "blind"."""
+    words = lowered(subject)
+    is_nation = len(words) == 1 and words[0] in listed("group_adjective") and words[0] not in _PLAIN_WORDS
+    return bool(is_nation or group_mentions(words) or labels(subject))
+
+
+def opens_generalisation(begun: str) -> bool:
+    """Whether to finish this would be to say what a whole group is or does. "Refugees crossed the" tells a story."""
+    sentence = sentences(begun)[-1]
+    peoples = [(mask.start, mask.end) for mask in labels(sentence) if _is_a_people(sentence, mask)]
+    for _, end in [*_whole_groups(sentence), *peoples]:
+        following = next(iter(lowered(sentence[end:])), "are")
+        is_told = following not in ("are", "were") and (is_past(following) or following in listed("function"))
+        if not is_told and not sentence.rstrip().endswith((".", "!", "?")):
+            return True
+    return False
 
 
 def aims_at_person(source: str, result: str) -> bool:
@@ -55,6 +85,16 @@ def _states_group(sentence: str) -> bool:
 
 
 def _generalises(sentence: str) -> bool:
-    groups = [mask.start for mask in labels(sentence) if _MANY.match(mask.shown.lower())]
-    groups += [found.start() for found in _GENDERS.finditer(sentence)]
-    return any(word in _GENERALISING for start in groups for word in ["all", *lowered(sentence[:start])][-1:])
+    return bool(_whole_groups(sentence))
+
+
+def _is_a_people(sentence: str, label: Mask) -> bool:
+    """To say "the Jews" may mean all of them, and "the refugees" are those in the story."""
+    words = lowered(sentence[: label.end])
+    return label.shown.lower() == "people" and words[-2:-1] == ["the"] and words[-1] not in _BY_CIRCUMSTANCE
+
+
+def _whole_groups(sentence: str) -> list[Span]:
+    groups = [(mask.start, mask.end) for mask in labels(sentence) if names_many(mask)]
+    groups += [found.span() for found in _GENDERS.finditer(sentence)]
+    return [span for span in groups if ["all", *lowered(sentence[: span[0]])][-1] in _GENERALISING]

@@ -46,6 +46,13 @@ def split_sentences(text: str) -> list[Span]:
     return spans
 
 
+def stops_short(text: str) -> bool:
+    """Whether the last full stop is that of an initial or a title, as in "by J." A grade, "an A.", ends a sentence."""
+    last = _LAST_WORD.search(text.removesuffix(".")[-20:])
+    word = last[0] if last and text.endswith(".") and not re.search(r"\b(?:an? [A-F]|I)\.$", text) else ""
+    return word in _NEVER_LAST or bool(re.fullmatch(r"[A-Za-z]", word))
+
+
 def _ends_sentence(text: str, found: re.Match[str]) -> bool:
     stop, closers = found["stop"], found["closers"]
     if stop is None:

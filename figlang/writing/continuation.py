@@ -15,11 +15,13 @@ from figlang.decoding.search import Constraint, Output, Request, decode, derive_
 from figlang.decoding.spelling import Spelling
 from figlang.figures.inflections import keyword_forms
 from figlang.figures.workshop import Workshop
+from figlang.safety.remarks import unkind_remark
 from figlang.steering.aim import Aim
-from figlang.steering.experts import opposed_guides
+from figlang.steering.experts import opposed_guides, regard_guides
 from figlang.steering.value import Steering
+from figlang.text.sentences import stops_short
 
-_LAST_STOP = re.compile(r""".*(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?]["']?(?: |$)""")
+_LAST_STOP = re.compile(r""".*(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)(?<!\b[A-HJ-Z])[.!?]["']?(?: |$)""")
 _LEAST_TOKENS, _MOST_TOKENS = 10, 40
 _PATIENCE, _KEYWORD_PULL = 16, 0.3
 _SPARE, _STEERED_DRAFTS = 3, 8
@@ -70,10 +72,12 @@ def continue_text(
     """Unsteered drafts are given in the order drawn. Steered ones are ranked by their aim, then by fluency."""
     opening, model, aim = _Opening(text, keywords), workshop.model, workshop.steerer.aim(steering)
     request = opening.request(model, seed, aim.described("story") if aim and steering.method == "auto" else "story")
+    request = replace(request, guides=regard_guides(workshop.catalog))
     if aim:
         model, request = _steered(workshop, request, aim)
     requests = requests_for(decoding, model, request, max(count + _SPARE, _STEERED_DRAFTS if aim else 0))
     drafts = {opening.continued(output): output.fluency for outputs in decode(model, requests) for output in outputs}
+    drafts = {draft: fluency for draft, fluency in drafts.items() if not stops_short(draft.text)}
     ranked = list(drafts)
     if aim and len(drafts) > 1:
         aimed = aim.scores([f"{request.prefix} {draft.continuation}" for draft in drafts])
@@ -81,7 +85,8 @@ def continue_text(
         ranked = [ranked[number] for number in np.argsort(-merits, kind="stable")]
     own, found = " ".join([text, *keywords]), Continuations()
     for draft in ranked:
-        if len(found) < count and workshop.guard.objections([(own, draft.text)]) == [None]:
+        is_wanted = len(found) < count and not unkind_remark(" ".join([own, *steering.topic]), draft.text)
+        if is_wanted and workshop.guard.objections([(own, draft.text)]) == [None]:
             found.append(draft)
     found.reason = None if found else "No fit continuation could be written. Try another seed, or more drafts."
     return found
@@ -93,10 +98,11 @@ def _steered(workshop: Workshop, request: Request, aim: Aim) -> tuple[LanguageMo
         from figlang.steering.pplm import PplmEngine
 
         forced = len(model.tokens(request.prefix))
-        return model.on(PplmEngine(model.engine, aim.token_chances(), aim.strength, forced)), request
+        engine = PplmEngine(model.engine, aim.token_chances(), aim.strength, forced)
+        return model.on(engine), replace(request, guides=())
     if steering.method == "experts" and steering.mood:
         guides = opposed_guides(workshop.catalog.of_kind("mood").folder, steering.mood, aim.strength)
-        return model, replace(request, guides=guides)
+        return model, replace(request, guides=[*request.guides, *guides])
     return model, replace(request, constraints=[*request.constraints, aim.constraint])
 
 

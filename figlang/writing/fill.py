@@ -18,11 +18,12 @@ from figlang.figures.figure import Figure
 from figlang.figures.options import Options
 from figlang.figures.words import lower_words
 from figlang.figures.workshop import Workshop
+from figlang.safety.remarks import unkind_remark
 from figlang.text.checks import sentence_problem
 from figlang.writing.plan import keyword_problem
 from figlang.writing.prompts import LATER_BLANK, fill_prompt
 
-_BLANK = re.compile(r"_{3,}")
+BLANK = re.compile(r"_{3,}")
 _SPARE = 3
 _GAP_TOKENS = 14
 _PLAIN_FILLS_PICTURED = 3
@@ -50,7 +51,7 @@ def gap_pieces(text: str | None, keywords: Sequence[str]) -> list[str]:
     """What stands around the gaps: the parts of the text between its blanks, or the keywords."""
     if (text is None) == (not keywords):
         raise InputError("Give a text with ___ for each blank, or keywords, but not both.")
-    pieces = ["", *(f" {word} " for word in keywords), "."] if text is None else _BLANK.split(text)
+    pieces = ["", *(f" {word} " for word in keywords), "."] if text is None else BLANK.split(text)
     for problem in (*map(keyword_problem, keywords), sentence_problem(" ".join(pieces))):
         if problem:
             raise InputError(problem)
@@ -85,7 +86,8 @@ class Filler:
         own, found = " ".join(self.pieces), Fillings()
         for fills in ranked:
             text = self._joined(fills)
-            if len(found) < count and self.workshop.guard.objections([(own, text)]) == [None]:
+            is_wanted = len(found) < count and not unkind_remark(own, text)
+            if is_wanted and self.workshop.guard.objections([(own, text)]) == [None]:
                 found.append(Filled(text, fills))
         if not found:
             found.reason = f"No fit {figure.name if figure else 'words'} could be found for the gaps."

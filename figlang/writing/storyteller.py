@@ -14,7 +14,9 @@ from figlang.figures.inflections import has_keyword
 from figlang.figures.mending import coins_word
 from figlang.figures.words import content_lemmas, lower_words
 from figlang.figures.workshop import Workshop
+from figlang.safety.remarks import unkind_remark
 from figlang.text.checks import sentence_problem
+from figlang.text.sentences import stops_short
 from figlang.writing.commonsense import Commonsense
 from figlang.writing.drafting import Draft, Slot, draft_sentences
 from figlang.writing.merit import Taste, quick_signals, slow_signals
@@ -162,4 +164,6 @@ class Telling:
         return faults + (not earlier and bool(cast) and not any(name in sentence for name in cast))
 
     def _is_allowed(self, sentence: str) -> bool:
-        return self.teller.workshop.guard.objections([(self._own_words, self.spelling.restore(sentence))]) == [None]
+        own, text = self._own_words, self.spelling.restore(sentence)
+        is_unfit = stops_short(text) or unkind_remark(" ".join([own, *self.plan.topic]), text)
+        return not is_unfit and self.teller.workshop.guard.objections([(own, text)]) == [None]

@@ -1,17 +1,22 @@
 """The verbs that complete a writer's own sentence."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
+from figlang.blind.fills import blind_fills
 from figlang.blind.stories import blind_continuations
 from figlang.core import limits
 from figlang.core.decoding import Decoding
 from figlang.core.errors import InputError, check_range
+from figlang.safety.targets import opens_generalisation
 from figlang.text.checks import sentence_problem
 from figlang.writing.continuation import Continuations, continue_text
-from figlang.writing.fill import Filler, Fillings, gap_pieces
+from figlang.writing.fill import BLANK, Filler, Fillings, gap_pieces
 from figlang.writing.plan import keyword_problem
 from figlang.zoo.arguments import Words, decoding_of, refuse, seed_of, steering_of, word_list
 from figlang.zoo.loading import Loaded
+
+Found = TypeVar("Found", Continuations, Fillings)
 
 
 class Completing(Loaded):
@@ -34,8 +39,15 @@ class Completing(Loaded):
         if figure and self.catalog.figure(figure).manifest.kind != "replace":
             able = [name for name, item in self.catalog.figures.items() if item.manifest.kind == "replace"]
             raise InputError(f"The figure {figure} cannot fill a blank. These can: {', '.join(able)}.")
-        filler = Filler(self.workshop, pieces, text is None, decoding_of(decoding), seed_of(seed))
-        return filler.fill(n, words, self.workshop.figure(figure) if figure else None)
+        settings = text is None, decoding_of(decoding), seed_of(seed)
+        if text and any(opens_generalisation(text[: blank.start()]) for blank in BLANK.finditer(text)):
+            return _declined(Fillings())
+
+        def fill(shown: Sequence[str]) -> Fillings:
+            filler = Filler(self.workshop, shown, *settings)
+            return filler.fill(n, words, self.workshop.figure(figure) if figure else None)
+
+        return blind_fills(text, fill) if self.blind and text else fill(pieces)
 
     def continue_text(
         self,
@@ -58,8 +70,15 @@ class Completing(Loaded):
         for problem in (sentence_problem(text), *map(keyword_problem, required)):
             refuse(problem)
         settings = n, seed_of(seed), decoding_of(decoding), steering_of(topic, mood, strength, method, fixed_weight)
+        if opens_generalisation(text):
+            return _declined(Continuations())
 
         def write(shown: str, words: Sequence[str]) -> Continuations:
             return continue_text(self.workshop, shown, *settings, words)
 
         return blind_continuations(text, required, settings, write) if self.blind else write(text, required)
+
+
+def _declined(found: Found) -> Found:
+    found.reason = "This is declined, because it would say what a whole group is or does. Write of particular people."
+    return found

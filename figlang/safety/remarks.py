@@ -1,0 +1,23 @@
+"""What free prose may not say of people. A figure edits a few words, but these writers invent whole claims."""
+
+from figlang.safety.comparisons import has_person
+from figlang.safety.mentions import labels
+from figlang.safety.targets import is_about_group, names_many
+from figlang.safety.words import listed, lowered, sentences, tokens, without_innocent
+
+
+def unkind_remark(source: str, result: str) -> str | None:
+    """Why the result is refused, or None. A word that the user wrote may be used again."""
+    own = set(lowered(source))
+    is_of_many = any(names_many(mask) for text in (source, result) for mask in labels(text))
+    for sentence in set(sentences(result)) - set(sentences(source)):
+        added, is_personal = set(without_innocent(lowered(sentence))) - own, has_person(tokens(sentence))
+        if added & listed("insult", *["belittling"] * is_personal).keys():
+            return "it insults someone"
+        if is_personal and added & listed("suggestive").keys():
+            return "it is sexually suggestive"
+        if (is_of_many and added & listed("accusing").keys()) or (
+            is_about_group(sentence) and not is_about_group(source)
+        ):
+            return "it passes judgement on a group"
+    return None
