@@ -1,5 +1,6 @@
 import csv
 import json
+import unicodedata
 
 import openpyxl
 import pytest
@@ -27,6 +28,14 @@ def sheet(path, rows=PAIRS, header=("plain", "figurative")):
     with path.open("w", newline="", encoding="utf-8") as stream:
         csv.writer(stream).writerows([header, *rows])
     return str(path)
+
+
+def test_grades_with_points_and_split_accents_give_the_same_rows(tmp_path):
+    header = ("plain", "figurative", "grade")
+    untidy = [(*(unicodedata.normalize("NFD", text) for text in pair), "4.0") for pair in PAIRS]
+    for name, rows in (("clean", [(*pair, "4") for pair in PAIRS]), ("untidy", untidy)):
+        new_figure("litotes", sheet(tmp_path / "pairs.csv", rows, header), tmp_path / name, Wishes())
+    assert (tmp_path / "untidy/rows.jsonl").read_bytes() == (tmp_path / "clean/rows.jsonl").read_bytes()
 
 
 def derived(plain, figurative, **given):

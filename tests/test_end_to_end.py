@@ -249,3 +249,8 @@ def test_a_simile_keeps_the_word_that_it_pictures(zoo):
     found = zoo.rewrite("He fell down unconscious.", "simile", focus="unconscious", n=10, seed=1)
     assert found
     assert all("unconscious" in item.text for item in found)
+
+
+def test_a_seed_below_zero_plans_a_story_and_a_poem(zoo):
+    assert all(line.keywords for line in zoo.plan("The Lighthouse Keeper", seed=-1).lines)
+    assert len(zoo.plan("Harvest Moon", "quatrain", seed=-1).lines) == 4

@@ -23,7 +23,9 @@ def load(tmp_path, text):
     return Plan.load(tmp_path / "plan.yaml")
 
 
-@pytest.mark.parametrize("saved", [FIRST_FORMAT, "\ufeff" + FIRST_FORMAT.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "saved", [FIRST_FORMAT, "\ufeff" + FIRST_FORMAT.replace("\n", "\r\n"), FIRST_FORMAT.replace(": ", ":\xa0")]
+)
 def test_a_plan_opens_whole_and_survives_saving(tmp_path, saved):
     plan = load(tmp_path, saved)
     assert (plan.title, plan.form) == ("1984", "story")

@@ -10,6 +10,7 @@ from figlang.adapters.folders import replacing
 from figlang.adapters.rows import Example, read_rows
 from figlang.evaluation.sections import with_section
 from figlang.figures.locator import LOCATOR_FILE, Locator
+from figlang.writing.blank_plans import blank_poem
 from figlang.writing.plan import Plan
 
 
@@ -49,6 +50,12 @@ def test_unreadable_rows_name_the_cause(tmp_path, name, content, cause):
         read_rows(Example, tmp_path / name)
     with pytest.raises(InputError, match="is a folder"):
         read_rows(Example, tmp_path)
+
+
+@pytest.mark.parametrize("heading", ["THE POET’S\xa0CAFE\u0301", "# A working title"])
+def test_the_heading_of_an_unfinished_poem_is_not_its_first_line(heading):
+    plan = blank_poem("The Poet's Café", "couplet", None, None, f"{heading}\n\nThe lamps are lit.\n", False)
+    assert [line.text for line in plan.lines] == ["The lamps are lit.", None]
 
 
 def test_a_damaged_locator_is_named(tmp_path):

@@ -1,6 +1,8 @@
 """Reading an author's pairs, and setting aside those that cannot teach."""
 
+import unicodedata
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -69,7 +71,15 @@ def read_sheet(source: str, name: str, columns: tuple[str | None, str | None], l
 
 def _cell(row: Row, column: str) -> str:
     value = row.get(column)
-    return "" if value is None else " ".join(str(value).split())
+    text = "" if value is None else unicodedata.normalize("NFC", " ".join(str(value).split()))
+    return _whole_number(text) if column == "grade" else text
+
+
+def _whole_number(text: str) -> str:
+    """A column with a blank in it is often saved with points, so "4.0" is "4"."""
+    with suppress(ValueError):
+        return f"{float(text):g}"
+    return text
 
 
 def _fault(pair: Pair) -> str | None:

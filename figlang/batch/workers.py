@@ -48,7 +48,7 @@ def run_on_ray(factory: Factory, chunks: Iterable[list[str]], workers: int) -> R
     if workers < 1:
         raise InputError(f"The number of workers must be 1 or more, not {workers}.")
     if find_spec("ray") is None:
-        raise InputError("Workers need Ray, which is not installed. Install it with: pip install 'figlang[ray]'")
+        raise InputError('Workers need Ray. In your clone of figlang, run: pip install ".[ray]"')
     items = [json.dumps(chunk) for chunk in chunks]
     if not items:
         return

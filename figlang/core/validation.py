@@ -1,5 +1,6 @@
 """Reading plans, recipes and manifests, with every fault named at once."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -17,9 +18,12 @@ class Strict(BaseModel):
 
 Model = TypeVar("Model", bound=BaseModel)
 _MOST_ALIASES = 14
+# Text copied from a web page may have a no-break space after a field's name.
+_PASTED_SPACE = re.compile(r"^([\ufeff -]*\w+:)\xa0", re.MULTILINE)
 
 
 def parse_yaml(model: type[Model], source: str, name: str) -> Model:
+    source = _PASTED_SPACE.sub(r"\1 ", source)
     try:
         # Aliases of aliases would let a small file fill the memory.
         if sum(isinstance(token, yaml.AliasToken) for token in yaml.scan(source)) > _MOST_ALIASES:

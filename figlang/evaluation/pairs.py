@@ -16,7 +16,7 @@ def read_pairs(path: Path) -> list[tuple[str, str]]:
     for row in read_rows(path, PLAIN_COLUMNS):
         text = next((cell for name in PLAIN_COLUMNS if isinstance(cell := row.get(name), str)), "")
         if not sentence_problem(text):
-            pairs.append((text, str(row.get(FIGURATIVE_COLUMN) or "")))
+            pairs.append((text.strip(), str(row.get(FIGURATIVE_COLUMN) or "").strip()))
     if not pairs:
         raise InputError(f"{path} has no usable sentence in a column named one of: {', '.join(PLAIN_COLUMNS)}.")
     return pairs

@@ -89,7 +89,8 @@ class Table:
     def missing_column(self, columns: Iterable[str]) -> InputError:
         wanted = " or ".join(map(repr, self._names))
         shown = ", ".join(repr(column[:40]) for column in columns)
-        return InputError(f"{self.name} has no column named {wanted}. Its columns are: {shown}.")
+        sheet = " Only the first sheet is read." if Path(self._path).suffix.lower() == ".xlsx" else ""
+        return InputError(f"{self.name} has no column named {wanted}. Its columns are: {shown}.{sheet}")
 
     def _error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")

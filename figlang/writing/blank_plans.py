@@ -6,6 +6,7 @@ from typing import Any
 
 from figlang.core import limits
 from figlang.core.errors import InputError, check_range
+from figlang.prosody.lexicon import fold
 from figlang.writing.forms import OWN_FORM, STORY, FormFile, check_form, verse_form
 from figlang.writing.plan import Plan
 
@@ -22,6 +23,10 @@ def blank_story(title: str, sentences: int | None, opening: str | None, genre: s
     return Plan.of(title=title, genre=genre, lines=lines)
 
 
+def _is_title(line: str, title: str) -> bool:
+    return line.startswith("# ") or fold(line.lstrip("# ")).split() == fold(title).split()
+
+
 def blank_poem(title: str, form: str, scheme: str | None, meter: str | None, given: str, zero_shot: bool) -> Plan:
     """`form` is a name or a form file; `given` is the poem so far."""
     turn = None
@@ -33,7 +38,8 @@ def blank_poem(title: str, form: str, scheme: str | None, meter: str | None, giv
     form = check_form(form, ())
     count = len(verse_form(form, scheme, meter).scheme)
     texts = [text for line in given.splitlines() if (text := line.strip("\ufeff \t"))]
-    texts = texts[1:] if texts and texts[0].lstrip("# ").casefold() == title.casefold() else texts
+    if texts and _is_title(texts[0], title):
+        del texts[0]
     if len(texts) > count:
         raise InputError(f"The poem has {len(texts)} lines already, and its form has {count}.")
     lines = [
