@@ -254,3 +254,8 @@ def test_a_simile_keeps_the_word_that_it_pictures(zoo):
 def test_a_seed_below_zero_plans_a_story_and_a_poem(zoo):
     assert all(line.keywords for line in zoo.plan("The Lighthouse Keeper", seed=-1).lines)
     assert len(zoo.plan("Harvest Moon", "quatrain", seed=-1).lines) == 4
+
+
+def test_a_blend_gives_a_poem_the_figures_of_its_parts(zoo):
+    plan = zoo.plan("Harvest Moon", "quatrain", figures="metaphor+simile", density=1, seed=1)
+    assert {"metaphor", "simile"} & {line.figure for line in plan.lines}

@@ -47,7 +47,10 @@ class Author:
             raise InputError(f"{len(keywords)} keywords are too many for these lines, which have room for {room}.")
         routed = self._router.figures(figures)
         if plan.form != STORY:
-            poet, names = self._poet(plan.zero_shot), [figure.name for figure in routed]
+            poet, names = (
+                self._poet(plan.zero_shot),
+                [part for figure in routed for part in self._parts_of(figure.name)],
+            )
             plan_poem(poet, plan, keywords, names, density, abs(seed))  # NumPy takes no seed below 0.
             plan_images(self._router, poet, plan, routed, density)
             return
@@ -77,6 +80,10 @@ class Author:
 
     def versions(self, plan: Plan, number: int, count: int, seed: int) -> list[str]:
         return line_versions(self._poet(plan.zero_shot), plan, number, count, abs(seed))
+
+    def _parts_of(self, name: str) -> list[str]:
+        """An example passage holds one plain figure, so a blend welcomes those of its parts."""
+        return [part.name for part, _ in self._workshop.catalog.figure(name).parts] or [name]
 
     def _telling(self, plan: Plan, decoding: Decoding, progress: Progress) -> Telling:
         if plan.genre and plan.genre not in self._teller.taste.genres:
