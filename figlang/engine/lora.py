@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from figlang.adapters.folders import PEFT_CONFIG, PEFT_WEIGHTS
 from figlang.core.errors import ModelError
 from figlang.engine.checkpoint import Checkpoint, fingerprint, read_json
 from figlang.engine.interface import Floats
 from figlang.engine.t5 import T5Shape
 
-CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 TENSOR_NAME = re.compile(r"base_model\.model\.(.+)\.lora_[AB]\.weight")
 UNSUPPORTED_OPTIONS = ("use_dora", "rank_pattern", "alpha_pattern", "alora_invocation_tokens", "layer_replication")
 BASE_CHANGING_STARTS = ("pissa", "olora", "corda", "loftq", "lora_ga")
@@ -33,9 +33,9 @@ class Lora:
 def adapter_version(folder: Path) -> object:
     """Changes when the folder's files do."""
     try:
-        return fingerprint([Path(folder, CONFIG), Path(folder, WEIGHTS)])
+        return fingerprint([Path(folder, PEFT_CONFIG), Path(folder, PEFT_WEIGHTS)])
     except OSError as error:
-        raise ModelError(f"{folder} is not an adapter: it needs {CONFIG} and {WEIGHTS}.") from error
+        raise ModelError(f"{folder} is not an adapter: it needs {PEFT_CONFIG} and {PEFT_WEIGHTS}.") from error
 
 
 def load_lora(folder: Path, shape: T5Shape) -> Lora:
@@ -46,7 +46,7 @@ def load_lora(folder: Path, shape: T5Shape) -> Lora:
 @lru_cache(maxsize=16)
 def _read(folder: Path, shape: T5Shape, version: object) -> Lora:
     rank, scale = _rank_and_scale(folder)
-    weights = Checkpoint(folder, WEIGHTS)
+    weights = Checkpoint(folder, PEFT_WEIGHTS)
     index = {site: number for number, site in enumerate(shape.sites())}
     sites = set()
     for name in weights.files:
@@ -73,10 +73,10 @@ def _read(folder: Path, shape: T5Shape, version: object) -> Lora:
 
 
 def _rank_and_scale(folder: Path) -> tuple[int, float]:
-    config = read_json(folder / CONFIG)
+    config = read_json(folder / PEFT_CONFIG)
     rank, alpha = config.get("r"), config.get("lora_alpha")
     if config.get("peft_type") != "LORA" or not isinstance(rank, int) or rank < 1 or not isinstance(alpha, int | float):
-        raise ModelError(f"{folder / CONFIG} must be a PREFIX_TUNING, or a LORA with a rank `r` and a `lora_alpha`.")
+        raise ModelError(f"{folder / PEFT_CONFIG} must be a PREFIX_TUNING, or a LORA with `r` and `lora_alpha`.")
     if used := [option for option in UNSUPPORTED_OPTIONS if config.get(option)]:
         raise ModelError(f"The adapter {folder} uses {', '.join(used)}; only plain LoRA and rsLoRA are supported.")
     if str(start := config.get("init_lora_weights")).lower().startswith(BASE_CHANGING_STARTS):

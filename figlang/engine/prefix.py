@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from figlang.adapters.folders import PEFT_CONFIG, PEFT_WEIGHTS
 from figlang.core.errors import ModelError
 from figlang.engine.batching import padding_bias
 from figlang.engine.checkpoint import Checkpoint, read_json
 from figlang.engine.interface import Floats, Ints
-from figlang.engine.lora import CONFIG, WEIGHTS, Lora, adapter_version, load_lora
+from figlang.engine.lora import Lora, adapter_version, load_lora
 from figlang.engine.t5 import T5Shape
 
 PEFT_TYPE, TENSOR_NAME = "PREFIX_TUNING", "prompt_embeddings"
@@ -63,10 +64,10 @@ def first_past(prefixes: Sequence[Prefix | None], shape: T5Shape) -> tuple[Float
 
 @lru_cache(maxsize=16)
 def _read(folder: Path, shape: T5Shape, version: object) -> Lora | Prefix:
-    config = read_json(folder / CONFIG)
+    config = read_json(folder / PEFT_CONFIG)
     if config.get("peft_type") != PEFT_TYPE:
         return load_lora(folder, shape)
-    weights = Checkpoint(folder, WEIGHTS)
+    weights = Checkpoint(folder, PEFT_WEIGHTS)
     if list(weights.files) != [TENSOR_NAME] or config.get("num_transformer_submodules") not in (None, 2):
         raise ModelError(f"The prefix {folder} must hold {TENSOR_NAME} alone, for 2 num_transformer_submodules.")
     stored, layers = weights[TENSOR_NAME], config.get("num_layers")

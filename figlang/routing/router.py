@@ -69,6 +69,11 @@ class _Opening:
         return self.site.promise + _HELPS_WEIGHT * math.log(self.helps + 1e-9)
 
 
+def figures_wanted(density: float, sentences: int) -> int:
+    """Any density above 0 asks for at least one."""
+    return math.ceil(density * sentences - 0.5) or int(density > 0)
+
+
 class Router:
     def __init__(self, workshop: Workshop) -> None:
         self._workshop = workshop
@@ -92,7 +97,7 @@ class Router:
         for window in _batches(enumerate(passages), _WINDOW):
             routing.sentences += len(window)
             openings = self._openings(window, figures, options, routing, plain=plain)
-            wanted = math.ceil(density * routing.sentences - 0.5) or int(density > 0)
+            wanted = figures_wanted(density, routing.sentences)
             wanted = min(wanted - len(routing.placed) - len(routing.figurative), 2 * math.ceil(density * _WINDOW))
             tries = sorted(openings, key=lambda opening: -opening.promise)[: max(wanted, 0) * _TRIES_PER_EDIT]
             numbered = dict(window)

@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 from figlang.adapters.catalog import Catalog
+from figlang.adapters.folders import PEFT_CONFIG, PEFT_WEIGHTS
 from figlang.core.errors import ModelError
 from figlang.decoding.search import Guide
 from figlang.engine.cache import converted
 from figlang.engine.checkpoint import read_json
-from figlang.engine.lora import CONFIG, WEIGHTS
 from figlang.engine.models import ModelId
 from figlang.steering.value import MOODS
 
@@ -35,6 +35,6 @@ def _pair(positive: Path, weight: float) -> list[Guide]:
 
 
 def _negate(source: Path, target: Path) -> None:
-    config = read_json(source / CONFIG)
-    (target / CONFIG).write_text(json.dumps(config | {"lora_alpha": -config["lora_alpha"]}), encoding="utf-8")
-    shutil.copyfile(source / WEIGHTS, target / WEIGHTS)
+    config = read_json(source / PEFT_CONFIG)
+    (target / PEFT_CONFIG).write_text(json.dumps(config | {"lora_alpha": -config["lora_alpha"]}), encoding="utf-8")
+    shutil.copyfile(source / PEFT_WEIGHTS, target / PEFT_WEIGHTS)

@@ -14,8 +14,8 @@ import transformers
 from accelerate import PartialState
 from safetensors.torch import save_file
 
+from figlang.adapters.folders import PEFT_CONFIG, PEFT_WEIGHTS
 from figlang.adapters.manifest import Base
-from figlang.engine.lora import CONFIG, WEIGHTS
 from figlang.engine.models import ModelId, fetch, load_tokenizer
 from figlang.engine.t5 import T5Shape
 from figlang.training.loop import Loop
@@ -86,6 +86,6 @@ def fit_adapter(
 def _save(tuning: Tuning, base: Base, output: Path) -> None:
     """In bf16, naming the base by its Hub name and not by where it lay on this machine."""
     tensors = {name: value.bfloat16().contiguous() for name, value in tuning.tensors(output).items()}
-    save_file(tensors, output / WEIGHTS, {"format": "pt"})
+    save_file(tensors, output / PEFT_WEIGHTS, {"format": "pt"})
     about = {"base_model_name_or_path": base.name, "revision": base.revision, "inference_mode": True}
-    (output / CONFIG).write_text(json.dumps(tuning.config | about, indent=2) + "\n")
+    (output / PEFT_CONFIG).write_text(json.dumps(tuning.config | about, indent=2) + "\n")

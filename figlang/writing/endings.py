@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -121,7 +122,7 @@ class Endings:
         nearness = np.where(sources >= 0, (self.vectors @ wanted)[sources], 0)
         scores = nearness + credits + _JITTER * np.random.default_rng(seed).gumbel(size=len(endings))
         ranked = (int(number) for number in np.argsort(-scores) if suits(endings[number]))
-        short = [number for number, _ in zip(ranked, range(_SHORTLIST), strict=False)]
+        short = list(islice(ranked, _SHORTLIST))
         own = self._embedder.embed([endings[number].slot.text for number in short]) @ wanted
         chosen: dict[str, Ending] = {}
         for place in np.argsort(-(scores[short] + _PHRASE_WEIGHT * own)):

@@ -1,7 +1,7 @@
 """Choosing the example passages that a poem will rework, around the lines and rhymes that its poet fixed."""
 
 from collections.abc import Collection, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -63,10 +63,10 @@ class PassagePlanner:
         subject = aim.leaning(subject) if aim else subject
         scored = []
         for length in range(1, min(room, LONGEST_PASSAGE) + 1):
-            found = zip(range(_LOOKED_AT), self._passages.nearest(subject, length), strict=False)
-            near = takewhile(lambda entry: entry[1] > _NEAR_ABOVE, (entry for _, entry in found))
+            found = islice(self._passages.nearest(subject, length), _LOOKED_AT)
+            near = takewhile(lambda entry: entry[1] > _NEAR_ABOVE, found)
             fitting = (entry for entry in near if self._suits(entry[0], number))
-            for _, (passage, nearness) in zip(range(_SHORTLIST), fitting, strict=False):
+            for passage, nearness in islice(fitting, _SHORTLIST):
                 scored.append((nearness + self._credit(passage, number) + _JITTER * self._random.gumbel(), passage))
         # Pieces of a stanza lose its thread, so they serve only where no passage fills it.
         whole = [entry for entry in scored if len(entry[1].lines) == room]

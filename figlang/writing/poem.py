@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from figlang.core.errors import InputError
 from figlang.decoding.constraints import has_phrase
@@ -43,7 +44,7 @@ def line_versions(poet: Poet, plan: Plan, number: int, count: int, seed: int) ->
         line.locked = other != number
     found = _extended(checked_writer(poet, plan, seed), number, {tuple(texts): 0.0})
     versions = (version for poem, _ in found if (version := poem[number]) and version != own)
-    return [version for version, _ in zip(versions, range(count), strict=False)]
+    return list(islice(versions, count))
 
 
 def checked_writer(poet: Poet, plan: Plan, seed: int) -> LineWriter:
@@ -138,7 +139,7 @@ def _varied(writer: LineWriter, number: int, ranked: Iterator[tuple[Texts, float
     letters = [line.rhyme for line in writer.plan.lines]
     oldest = next((line for line in range(number + 1) if letters[line] in letters[number + 1 :]), number)
     kept: dict[str, tuple[Texts, float]] = {}
-    for (texts, score), _ in zip(ranked, range(_JUDGED // 2), strict=False):
+    for texts, score in islice(ranked, _JUDGED // 2):
         kept.setdefault(last_word(texts[oldest] or ""), (texts, score))
         if len(kept) == (1 if writer.plan.lines[number].reworks else _POEMS):
             break

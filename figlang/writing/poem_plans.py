@@ -1,6 +1,5 @@
 """Planning a poem: keywords from its title, and figures to end some of its lines."""
 
-import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,7 +9,7 @@ from figlang.decoding.constraints import has_phrase
 from figlang.decoding.spelling import Spelling
 from figlang.figures.figure import Figure
 from figlang.figures.words import content_lemmas, content_words, lemma
-from figlang.routing.router import Router
+from figlang.routing.router import Router, figures_wanted
 from figlang.text.words import is_common_word
 from figlang.writing.forms import UNRHYMED
 from figlang.writing.passage_plans import PassagePlanner
@@ -34,7 +33,7 @@ def plan_poem(
     refuse_unmetrical([spelling.hide(word) for word in keywords], form.meters)
     layouts = checked_writer(poet, plan, seed).layouts
     if not plan.fresh and poet.passages:
-        wanted = _figures_wanted(plan, density)
+        wanted = figures_wanted(density, len(plan.lines))
         PassagePlanner(layouts, poet.passages, figures if wanted else (), wanted, seed).plan(keywords)
         _wish_for(poet, plan, [*keywords, *_missing_subject(plan)])
     if unplanned := [number for number, line in enumerate(plan.lines) if not line.locked and not line.reworks]:
@@ -48,10 +47,6 @@ def plan_poem(
         return any(slots(spelling.hide(word), form.meters[number], trusted=True))
 
     assign_required(keywords, plan.lines, has_room)
-
-
-def _figures_wanted(plan: Plan, density: float) -> int:
-    return math.ceil(density * len(plan.lines) - 0.5) or int(density > 0)
 
 
 def _missing_subject(plan: Plan) -> list[str]:
@@ -84,7 +79,7 @@ def plan_images(router: Router, poet: Poet, plan: Plan, figures: Sequence[Figure
     ]
     longest = max((plan.verse_form.meters[number] for number in numbers), key=len, default="")
     numbers = [number for number in numbers if plan.verse_form.meters[number] == longest]
-    wanted = _figures_wanted(plan, density) - sum(bool(line.figure) for line in plan.lines)
+    wanted = figures_wanted(density, len(plan.lines)) - sum(bool(line.figure) for line in plan.lines)
     route_images(router, poet, plan, numbers, figures, max(wanted, 0))
 
 

@@ -9,7 +9,7 @@ base:
 tone: comic
 retrieval: {ideas: 5, words: 0.25, span: 0.3, sense: 0.25, sentence: 0.2, frame: 0.06}
 data: [data/*.jsonl.gz]
-leave_alone: [../../figlang/authoring/data/leave_alone.jsonl]
+leave_alone: [../router/data/*.jsonl]
 data_origin: Sentence pairs written for this project by a language model, row by row.
 limits: >-
   It reuses a shipped exaggeration, and many have the shape "X enough to ...".

@@ -9,7 +9,7 @@ tag: sense
 forbidden: like
 retrieval: {ideas: 4, words: 0.15, span: 0.25, sense: 0.2, sentence: 0.4, frame: 0.1}
 data: [data/*.jsonl]
-leave_alone: [../../figlang/authoring/data/leave_alone.jsonl]
+leave_alone: [../router/data/*.jsonl]
 data_origin: >-
   Written for this project by a language model, row by row, checked by script for form, and graded by a language model
   (model-labelled). The rows of fed-back.jsonl are figlang's own edits that a language model rated worth keeping.

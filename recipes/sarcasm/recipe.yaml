@@ -8,7 +8,7 @@ base:
 tone: comic
 retrieval: {ideas: 5, words: 0, span: 0, sense: 0, sentence: 1}
 data: [data/*.jsonl]
-leave_alone: [../../figlang/authoring/data/leave_alone.jsonl]
+leave_alone: [../router/data/*.jsonl]
 swap_genders: true
 data_origin: >-
   Written for this project by a language model, row by row, checked by script for form, and graded by a language model

@@ -8,7 +8,7 @@ base:
 marker: like as
 retrieval: {ideas: 5, words: 0.3, span: 0.3, sense: 0.25, sentence: 0.15, frame: 0.04}
 data: [data/*.jsonl]
-leave_alone: [../../figlang/authoring/data/leave_alone.jsonl]
+leave_alone: [../router/data/*.jsonl]
 data_origin: >-
   Written for this project by a language model, row by row, checked by script for form, and graded by a language model
   (model-labelled).
