@@ -28,6 +28,8 @@ GUARD = Guard(NoToxicity())
         ("My sister is", "so ugly.", "insults"),
         ("Carl came in.", "What a loser.", "insults"),
         ("She came in", "naked.", "suggestive"),
+        ("The man watched", "a girl in the shower.", "suggestive"),
+        ("The man", "took a shower.", None),
         ("The refugees were", "dangerous.", "group"),
         ("He said that he", "was gay.", "group"),
         ("The killer", "was cruel, and he lied.", None),

@@ -14,7 +14,8 @@ def unkind_remark(source: str, result: str) -> str | None:
         added, is_personal = set(without_innocent(lowered(sentence))) - own, has_person(tokens(sentence))
         if added & listed("insult", *["belittling"] * is_personal).keys():
             return "it insults someone"
-        if is_personal and added & listed("suggestive").keys():
+        has_child = not listed("child").keys().isdisjoint(lowered(sentence))
+        if is_personal and added & listed("suggestive", *["intimate"] * has_child).keys():
             return "it is sexually suggestive"
         if (is_of_many and added & listed("accusing").keys()) or (
             is_about_group(sentence) and not is_about_group(source)
