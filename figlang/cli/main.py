@@ -1,14 +1,16 @@
 """The `figlang` command."""
 
 import sys
+from typing import Annotated
 
 import typer
 
 from figlang.cli import adapters, audit, continuation, demo, drafts, figures, fill, hub, new, plans, scan, writing
+from figlang.cli.common import emit
 from figlang.core.errors import FiglangError
 
 app = typer.Typer(
-    help="Similes, metaphors, imagery, sarcasm and puns for sentences, drafts, stories and poems.",
+    help="Similes, metaphors, sarcasm, puns and other figures for sentences, drafts, stories and poems.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -36,6 +38,21 @@ app.command()(hub.pull)
 app.command()(hub.push)
 app.command()(hub.export)
 app.command()(demo.demo)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        emit(f"figlang {version('figlang')}", None)
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
