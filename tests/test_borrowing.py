@@ -3,14 +3,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from figlang import InputError
-from figlang.adapters.rows import Work, WorkLine
+from figlang.adapters.rows import StandIns, Work, WorkLine
 from figlang.core.validation import parse_yaml
-from figlang.prosody.meter import syllable_count
+from figlang.prosody.meter import slack_places, syllable_count
 from figlang.writing.gaps import gaps_in
+from figlang.writing.passage_plans import _kin_in
 from figlang.writing.passages import _sentence_runs
 from figlang.writing.plan import Plan
 from figlang.writing.recasting import Hero, is_first_person, recast
 from figlang.writing.reworking import changed_words
+from figlang.writing.thesaurus import POSSIBLE, SAFE, Thesaurus
 
 TOLD = [
     "My bike had a flat, and I was late.",
@@ -72,3 +74,20 @@ def test_a_plan_of_nested_aliases_is_refused():
     levels = "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(30))
     with pytest.raises(InputError, match="aliases"):
         parse_yaml(Plan, f"a0: &a0 [x]\n{levels}", "plan.yaml")
+
+
+def test_only_stand_ins_that_scan_are_offered_with_their_grades():
+    thesaurus = Thesaurus([StandIns("river", safe=("water", "canal"), possible=("highway", "stream"))])
+    gaps = {gap.words: gap for gap in gaps_in("The river runs below.")}
+    assert thesaurus.stand_ins(gaps["river"], "wswsws") == {"water": SAFE, "highway": POSSIBLE}
+    assert [thesaurus.ease(gaps[word], "wswsws") for word in ("river", "runs")] == [SAFE, 0]
+
+
+def test_a_line_is_slack_where_its_beats_fall_on_slight_words():
+    assert slack_places("The kettle mutters softly half the night", "ws" * 5) == 0
+    assert slack_places("and I woke up to find you in the hall", "ws" * 5) == 4
+
+
+def test_kin_are_known_by_any_of_their_names():
+    assert _kin_in("my grandmother's hands") == _kin_in("Two Grannies") != _kin_in("My father's hands")
+    assert not _kin_in("The season turns")

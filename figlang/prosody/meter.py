@@ -58,14 +58,19 @@ def is_smothered(word: str, position: int, meter: str) -> bool:
     return off_beat and not is_function_word(word)
 
 
-def slack_beats(text: str, meter: str) -> int:
-    """How many beats fall on a slight word or a weak syllable. With several, a reader may hear another meter."""
-    marks = "".join(
-        "0" if len(pattern) == 1 and is_function_word(word) else pattern
-        for word in words(text)
-        for pattern in [usual_stresses(word) or ""]
-    )
-    return sum(mark == "0" and beat == "s" for mark, beat in zip(marks, meter, strict=False))
+def slack_places(text: str, meter: str) -> int:
+    """How many beats fall on a slight word or a weak syllable, and how many full words are smothered.
+
+    With several, a reader may hear another meter.
+    """
+    count = position = 0
+    for word in words(text):
+        pattern = usual_stresses(word) or ""
+        marks = "0" if len(pattern) == 1 and is_function_word(word) else pattern
+        count += sum(pair == ("0", "s") for pair in zip(marks, meter[position:], strict=False))
+        count += is_smothered(word, position, meter)
+        position += len(pattern)
+    return count
 
 
 def is_forced(word: str, position: int, meter: str) -> bool:

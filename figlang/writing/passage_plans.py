@@ -7,8 +7,9 @@ import numpy as np
 
 from figlang.adapters.rows import WorkLine
 from figlang.figures.locator import unit
-from figlang.figures.words import content_lemmas
-from figlang.prosody.meter import slack_beats
+from figlang.figures.words import content_lemmas, lemma, lower_words
+from figlang.prosody.meter import slack_places
+from figlang.text.words import stem, word_set
 from figlang.writing.gaps import gaps_in
 from figlang.writing.line_layouts import LineLayouts
 from figlang.writing.passages import LONGEST_PASSAGE, Passage, Passages
@@ -21,11 +22,20 @@ _SHORTLIST = 12
 _LOOKED_AT = 1500
 # A passage that is one thought from end to end is worth a little distance from the subject.
 _CREDIT_A_LINE, _OPENING_CREDIT, _TURN_CREDIT, _FIGURE_CREDIT = 0.06, 0.03, 0.08, 0.08
-_HARD_LINE_COST, _SLACK_COST = 0.1, 0.06
+_HARD_LINE_COST, _SLACK_COST = 0.1, 0.08
 _AIM_CREDIT = 0.2
 _ECHO_COST = 0.015
 _JITTER = 0.015
-_NEIGHBOUR_SHARE = 0.4
+_NEIGHBOUR_SHARE, _THREAD_SHARE = 0.4, 0.25
+_TITLE_WORD_CREDIT = 0.08
+# Embeddings put all kin close together, but a poem for a grandmother must not be about a father.
+_KIN = (
+    "mother mom mum mama",
+    "father dad papa",
+    "grandmother grandma granny nana",
+    "grandfather grandpa granddad",
+    *word_set("sister brother daughter son wife husband aunt uncle"),
+)
 
 
 class PassagePlanner:
@@ -36,6 +46,7 @@ class PassagePlanner:
         self._lines, self._form = layouts.plan.lines, layouts.form
         self._random = np.random.default_rng(seed)
         self._used: set[int] = set()
+        self._title, self._kin = content_lemmas(layouts.plan.title), _kin_in(layouts.plan.title)
 
     def plan(self, keywords: Sequence[str]) -> None:
         number = 0
@@ -55,10 +66,13 @@ class PassagePlanner:
         end = min(end for end in self._form.stanza_ends if end >= number)
         room = len(list(takewhile(lambda line: not line.locked, self._lines[number : end + 1])))
         given = " ".join(line.text or "" for line in self._lines if line.locked)
-        title, rest = self._layouts.poet.workshop.embedder.embed(
-            [self._layouts.plan.title, f"{given} {' '.join(keywords)}"]
+        chosen = " ".join(line.reworks for line in self._lines if line.reworks)
+        title, rest, thread = self._layouts.poet.workshop.embedder.embed(
+            [self._layouts.plan.title, f"{given} {' '.join(keywords)}", chosen]
         )
-        subject = unit(title + _NEIGHBOUR_SHARE * bool(given or keywords) * rest)
+        subject = unit(
+            title + _NEIGHBOUR_SHARE * bool(given or keywords) * rest + _THREAD_SHARE * bool(chosen) * thread
+        )
         aim = self._layouts.aim
         subject = aim.leaning(subject) if aim else subject
         scored = []
@@ -72,7 +86,7 @@ class PassagePlanner:
         whole = [entry for entry in scored if len(entry[1].lines) == room]
         if aim:
             best = sorted(whole or scored, key=lambda entry: -entry[0])[:_SHORTLIST]
-            aimed = aim.scores([" ".join(line.text for line in passage.lines) for _, passage in best])
+            aimed = aim.scores([passage.text for _, passage in best])
             whole = [
                 (own + _AIM_CREDIT * aim.strength * more, passage)
                 for (own, passage), more in zip(best, aimed, strict=True)
@@ -81,6 +95,8 @@ class PassagePlanner:
 
     def _suits(self, passage: Passage, number: int) -> bool:
         if passage.poem in self._used or (passage.turns and not number):
+            return False
+        if self._kin and (named := _kin_in(passage.text)) and not named & self._kin:
             return False
         texts = list(self._layouts.fixed_texts())
         for place, example in enumerate(passage.lines, number):
@@ -94,14 +110,15 @@ class PassagePlanner:
 
     def _credit(self, passage: Passage, number: int) -> float:
         said = content_lemmas(" ".join(line.reworks or line.text or "" for line in self._lines))
-        echoes = said & content_lemmas(" ".join(line.text for line in passage.lines))
+        own = content_lemmas(passage.text)
         figures = sum(bool(line.figure) for line in passage.lines)
         return (
             _CREDIT_A_LINE * len(passage.lines)
             + _OPENING_CREDIT * (passage.first == 0)
             + _TURN_CREDIT * passage.turns * (1 if number == self._form.turn else -1)
             + _FIGURE_CREDIT * (min(figures, 1) if self._wanted > 0 else -figures)
-            - _ECHO_COST * len(echoes - content_lemmas(self._layouts.plan.title))
+            + _TITLE_WORD_CREDIT * len(own & self._title - said) / max(len(self._title), 1)
+            - _ECHO_COST * len(own & said - self._title)
             - float(np.mean([self._line_cost(line, place) for place, line in enumerate(passage.lines, number)]))
         )
 
@@ -110,4 +127,9 @@ class PassagePlanner:
         meter, thesaurus = self._form.meters[number], self._layouts.poet.thesaurus
         eases = sorted(thesaurus.ease(gap, meter) for gap in gaps_in(line.text) if not gap.is_run)
         lacking = LEAST_NEW_WORDS - sum(eases[-LEAST_NEW_WORDS:])
-        return _HARD_LINE_COST * lacking + _SLACK_COST * max(slack_beats(line.text, meter) - 1, 0)
+        return _HARD_LINE_COST * lacking + _SLACK_COST * max(slack_places(line.text, meter) - 1, 0)
+
+
+def _kin_in(text: str) -> set[str]:
+    words = {lemma(stem(word)) for word in lower_words(text)}
+    return {names for names in _KIN if word_set(names) & words}

@@ -32,6 +32,10 @@ class Passage:
     lines: tuple[WorkLine, ...]
 
     @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    @property
     def turns(self) -> bool:
         return bool(_TURNS.match(self.lines[0].text))
 
