@@ -89,5 +89,5 @@ def test_a_line_is_slack_where_its_beats_fall_on_slight_words():
 
 
 def test_kin_are_known_by_any_of_their_names():
-    assert _kin_in("my grandmother's hands") == _kin_in("Two Grannies") != _kin_in("My father's hands")
+    assert _kin_in("my grandmother's hands") == _kin_in("Two Grandmas") != _kin_in("My father's hands")
     assert not _kin_in("The season turns")

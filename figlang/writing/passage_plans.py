@@ -7,7 +7,7 @@ import numpy as np
 
 from figlang.adapters.rows import WorkLine
 from figlang.figures.locator import unit
-from figlang.figures.words import content_lemmas, lemma, lower_words
+from figlang.figures.words import content_lemmas, lower_words
 from figlang.prosody.meter import slack_places
 from figlang.text.words import stem, word_set
 from figlang.writing.gaps import gaps_in
@@ -131,5 +131,5 @@ class PassagePlanner:
 
 
 def _kin_in(text: str) -> set[str]:
-    words = {lemma(stem(word)) for word in lower_words(text)}
+    words = {stem(word).removesuffix("s") for word in lower_words(text)}
     return {names for names in _KIN if word_set(names) & words}
