@@ -11,6 +11,6 @@ data_origin: >-
   model (model-labelled).
 limits: >-
   It learned one model's taste. It reads fourteen words before an edit and nine after it. The pooled AUC gains a
-  little from differences between figures, so see each figure's own. The shipped weights went on from an earlier
-  critic, with the rows for plots, reworkings, hyperbole, idiom and personification and 2,000 of the others.
+  little from differences between figures, so see each figure's own. The shipped weights were trained in several
+  runs, each on part of the rows. The blend for plots comes from the run before the last, so plots have no score here.
 training: {rank: 8, passes: 1, batch_size: 24, learning_rate: 0.001, validation: 0.11}
