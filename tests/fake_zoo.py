@@ -57,7 +57,7 @@ class FakeZoo(Zoo):
         return Edit(last.figure, last.start, last.end, "like a well", 0.4, "generated", WHY)
 
     def plan(self, title, form, *, sentences, progress, **options):
-        is_story = form == "story"
+        is_story, self.plan_options = form == "story", options
         plan = (
             blank_story(title, sentences, None, None, False)
             if is_story

@@ -197,6 +197,18 @@ def test_a_story_can_be_stopped_and_one_line_redone(tab, fake):
     expect(desk.locator(".lock :checked")).to_have_count(1)
 
 
+def test_a_story_names_figures_only_if_the_visitor_does(tab, fake):
+    desk = tab("Story and Poem")
+    press(desk, "The Lighthouse Keeper (story)")
+    expect(desk.get_by_label("Text of line 1")).to_have_value("")
+    assert (fake.plan_options["figures"], fake.plan_options["density"]) == (None, 0.25)
+    desk.get_by_role("button", name="Options").click()
+    desk.get_by_role("checkbox", name="simile").check()
+    press(desk, "Harvest Moon (quatrain)")
+    expect(desk.get_by_label("Rhyme of line 1")).to_be_visible()
+    assert fake.plan_options["figures"] == ["simile"]
+
+
 def test_a_plan_may_name_only_installed_figures(tab):
     desk = tab("Story and Poem")
     upload(desk, "plan.yaml", b"title: Rain\nlines:\n- {figure: someone/hyperbole, text: It rained., locked: true}\n")

@@ -5,11 +5,10 @@ import gradio as gr
 from figlang.zoo import Zoo
 
 
-def figure_choice(zoo: Zoo) -> gr.CheckboxGroup:
-    catalog = zoo.catalog
-    return gr.CheckboxGroup(
-        list(catalog.figures), value=catalog.default_figures(), label="Figures", scale=2, min_width=300
-    )
+def figure_choice(zoo: Zoo, if_none: str | None = None) -> gr.CheckboxGroup:
+    """`if_none` says what choosing none means. With it, that is how the boxes start."""
+    chosen = [] if if_none else zoo.catalog.default_figures()
+    return gr.CheckboxGroup(list(zoo.catalog.figures), value=chosen, label="Figures", info=if_none, scale=2, min_width=300)
 
 
 def density_slider(value: float) -> gr.Slider:

@@ -18,12 +18,14 @@ from figlang.web.markup import render
 from figlang.web.panel import Click, Panel, View, examples, file_picker
 from figlang.web.plan_form import edited
 from figlang.web.visitors import installed_figures, read_upload, safe_plan, seed_of
+from figlang.writing.author import USUAL_DENSITY
 from figlang.writing.forms import STORY, check_form, verse_form_names
 from figlang.writing.plan import Plan, Written
 from figlang.zoo import Zoo
 
 _EXAMPLES = {"The Lighthouse Keeper": STORY, "Harvest Moon": "quatrain", "The Night Ferry": "sonnet"}
 _VERSIONS = 5
+_NO_FIGURE_CHOSEN = "Left empty, figlang chooses, and a retold story gets none."
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class WritingTab:
             form = gr.Dropdown([STORY, *forms], label="Form", filterable=False, elem_classes="manuscript")
         with gr.Accordion("Options", open=False):
             with gr.Row():
-                figures, density = figure_choice(zoo), density_slider(0.25)
+                figures, density = figure_choice(zoo, _NO_FIGURE_CHOSEN), density_slider(USUAL_DENSITY)
             with gr.Row():
                 keywords = gr.Textbox(label="Words that must appear", placeholder="lantern, tide", max_lines=1)
                 length = gr.Slider(2, limits.STORY_SENTENCES, 5, step=1, label="Sentences in a story", buttons=[])
@@ -82,7 +84,7 @@ class WritingTab:
             sentences=length if form == STORY else None,
             keywords=keywords or "",
             figures=figures or None,
-            density=density if figures else 0,
+            density=density,
             seed=seed_of(seed),
             progress=lambda index, _: click.show(f"Planning line {index + 1}…"),
         )
