@@ -4,6 +4,7 @@ from figlang import InputError
 from figlang.writing.blank_plans import blank_poem
 from figlang.writing.endings import closing_phrases
 from figlang.writing.forms import check_form, parse_scheme, verse_form
+from figlang.writing.plan import Written
 
 
 def poem(form="sonnet", scheme=None, meter=None, given=""):
@@ -56,6 +57,9 @@ def test_an_unfinished_poem_keeps_its_lines_and_end_words():
         ({"meter": "bouncy"}, "Unknown meter 'bouncy'"),
         ({"meter": "40 syllables"}, "2 to 18 syllables"),
         ({"form": "couplet", "given": "a b\nc d\ne f"}, "3 lines already"),
+        ({"given": "I give my ___ and with it all my heart"}, "Give the whole line"),
+        ({"given": "___ my hand ___ heart"}, "Give the whole line"),
+        ({"given": "The rain came down.\n…"}, "line '…' is neither"),
     ],
 )
 def test_a_form_that_cannot_be_written_is_refused(options, message):
@@ -66,3 +70,14 @@ def test_a_form_that_cannot_be_written_is_refused(options, message):
 def test_an_ending_is_a_short_whole_phrase():
     assert closing_phrases("The geese are flying low across the field,") == ["across the field", "the field", "field"]
     assert closing_phrases("I knew, my Ana") == []
+
+
+def test_a_gap_may_be_escaped_and_its_end_word_quoted():
+    lines = poem("couplet", given="\\_\\_\\_\n___ “sea.”").lines
+    assert [(line.locked, line.end) for line in lines] == [(False, None), (False, "sea")]
+
+
+@pytest.mark.parametrize(("form", "stanzas"), [("ballad", [4, 4, 4]), ("limerick", [5]), ("sonnet", [14])])
+def test_stanzas_stand_apart_except_in_a_sonnet(form, stanzas):
+    written = Written(poem(form, given="The rain came down.\n" * sum(stanzas)))
+    assert [len(stanza.split("\n")) for stanza in written.text.split("\n\n")] == stanzas

@@ -12,7 +12,9 @@ from figlang.writing.plan import Plan
 
 _STORY_SENTENCES = 5
 # A line of an unfinished poem that is left to figlang, perhaps with the word to end on.
-_OPEN_LINE = re.compile(r"_{3,}\s*(?P<end>.*?)[.,;:!?]*")
+# Markdown editors save the underscores with backslashes.
+_GAP = r"(?:\\?_){3,}"
+_OPEN_LINE = re.compile(rf"""{_GAP}\s*["“]?(?P<end>[^_]*?)[.,;:!?"”]*""")
 
 
 def blank_story(title: str, sentences: int | None, opening: str | None, genre: str | None, flashback: bool) -> Plan:
@@ -42,8 +44,16 @@ def blank_poem(title: str, form: str, scheme: str | None, meter: str | None, giv
         del texts[0]
     if len(texts) > count:
         raise InputError(f"The poem has {len(texts)} lines already, and its form has {count}.")
-    lines = [
-        {"end": found["end"] or None} if (found := _OPEN_LINE.fullmatch(text)) else {"text": text, "locked": True}
-        for text in [*texts, *["___"] * (count - len(texts))]
-    ]
+    lines = [_given_line(text) for text in [*texts, *["___"] * (count - len(texts))]]
     return Plan.of(title=title, form=form, scheme=scheme, meter=meter, turn=turn, zero_shot=zero_shot, lines=lines)
+
+
+def _given_line(text: str) -> dict[str, Any]:
+    if found := _OPEN_LINE.fullmatch(text):
+        return {"end": found["end"] or None}
+    if re.search(_GAP, text) or not any(map(str.isalpha, text)):
+        raise InputError(
+            f"The poem's line {text[:60]!r} is neither yours to keep nor figlang's to write. "
+            "Give the whole line, or ___ alone, or ___ and the word to end on."
+        )
+    return {"text": text, "locked": True}

@@ -17,6 +17,8 @@ from figlang.prosody.meter import ANY_STRESS
 
 STORY, OWN_FORM = "story", "custom"
 UNRHYMED = "x"
+# These are printed as one block, whatever their stanzas.
+SONNETS = ("sonnet", "petrarchan")
 _FOLDER = Path(__file__).parent / "data"
 _ALIASES = {"shakespearean": "sonnet", "couplets": "couplet", "quatrains": "quatrain"}
 _DEFAULTS_FROM = "quatrain"

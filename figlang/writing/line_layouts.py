@@ -24,6 +24,9 @@ _TITLE_SHARE = 0.65
 _TURNS = ("but", "yet", "and yet")
 _TURN_OPENINGS = ("but ", "yet ", "and yet", "now ", "still")
 _MOST_ARRANGEMENTS = 2000
+# figlang ends no line on a word with two sounds, but a poet may. Another line on its rhyme says which is meant, or else
+# it has the sound that it usually has at a line's end.
+_USUALLY_SOUNDS_LIKE = {"tears": "veers", "wind": "sinned", "winds": "rescinds", "live": "sieve", "wound": "pruned"}
 # The text of each line so far; a line that is still to be written has none.
 Texts = tuple[str | None, ...]
 # An ending, and all the phrases that are fixed in its line.
@@ -38,8 +41,13 @@ class LineLayouts:
 
     def partners(self, number: int, texts: Texts) -> list[str]:
         """The end words, written or fixed, that this line has to rhyme with."""
-        ends = (last_word(texts[other] or self._planned_end(other)) for other in self._fellows(number))
-        return [self.spelling.hide(word) for word in ends if word]
+        ends = list(self.ends_to_answer(number, texts).values())
+        plain = [self.spelling.hide(word) for word in ends if word not in _USUALLY_SOUNDS_LIKE]
+        return plain or [_USUALLY_SOUNDS_LIKE[word] for word in ends]
+
+    def ends_to_answer(self, number: int, texts: Texts) -> dict[int, str]:
+        ends = {other: last_word(texts[other] or self._planned_end(other)) for other in self._fellows(number)}
+        return {other: word for other, word in ends.items() if word}
 
     def fixed_texts(self) -> Texts:
         return tuple(line.text if line.locked else line.reworks for line in self.plan.lines)

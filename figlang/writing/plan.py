@@ -18,7 +18,7 @@ from figlang.core.validation import Strict, describe, parse_yaml
 from figlang.steering.value import Steering
 from figlang.text.checks import sentence_problem, title_problem
 from figlang.text.words import comma_list
-from figlang.writing.forms import STORY, VerseForm, check_form, parse_meters, parse_scheme, verse_form
+from figlang.writing.forms import SONNETS, STORY, VerseForm, check_form, parse_meters, parse_scheme, verse_form
 from figlang.writing.prompts import scene_ranges
 
 
@@ -204,7 +204,8 @@ class Written:
     def text(self) -> str:
         texts = [line.text or "" for line in self.lines]
         if self.plan.form != STORY:
-            return "\n".join(texts)
+            breaks = () if self.plan.form in SONNETS else self.plan.verse_form.stanza_ends
+            return "\n".join(text + "\n" * (number in breaks) for number, text in enumerate(texts)).removesuffix("\n")
         return "\n\n".join(" ".join(texts[scene.start : scene.stop]) for scene in scene_ranges(len(texts)))
 
     def __str__(self) -> str:

@@ -6,6 +6,7 @@ from itertools import islice
 
 from figlang.core.errors import InputError
 from figlang.decoding.constraints import has_phrase
+from figlang.prosody.rhyme import rhyme_key
 from figlang.writing.line_layouts import Texts
 from figlang.writing.plan import Plan, Progress
 from figlang.writing.poet import Poet
@@ -60,9 +61,14 @@ def checked_writer(poet: Poet, plan: Plan, seed: int) -> LineWriter:
         if writer.layouts.meter(number, texts) is None:
             if line.end:
                 raise InputError(f"Line {number + 1} cannot end on {line.end!r} in this meter.")
-            partners = " and ".join(map(repr, writer.layouts.partners(number, texts)))
-            raise InputError(f"No rhyme is known for {partners}. End on another word.")
+            raise _unanswerable(number, writer.layouts.ends_to_answer(number, texts))
     return writer
+
+
+def _unanswerable(number: int, ends: dict[int, str]) -> InputError:
+    words = " and ".join(f"{word!r} (line {other + 1})" for other, word in ends.items())
+    why = "" if all(map(rhyme_key, ends.values())) else ", as the dictionary does not give it one sound"
+    return InputError(f"No rhyme is known for {words}{why}. End on another word, or write line {number + 1} yourself.")
 
 
 def _drop_outdated_examples(writer: LineWriter) -> None:
