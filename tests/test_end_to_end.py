@@ -13,7 +13,8 @@ from figlang.decoding.constraints import has_phrase
 from figlang.evaluation.run import evaluate_figure, with_scores
 from figlang.figures.inflections import has_keyword
 from figlang.prosody.meter import fits, syllable_count
-from figlang.prosody.rhyme import rhymes
+from figlang.prosody.rhyme import rhyme_key, rhymes
+from figlang.text.sentences import split_sentences
 from figlang.writing.reading import time_of
 from figlang.writing.reworking import changed_words
 from figlang.writing.verse_words import last_word
@@ -113,7 +114,9 @@ def test_a_retold_plot_takes_the_openings_hero_and_yields_to_an_edit(zoo):
     assert story.text.count("Zoë") > 1
     assert not any(has_phrase(story.text, word) for word in ("I", "me", "my"))
     plan.lines[4].keywords = ["umbrella"]
-    last = zoo.write(plan, seed=1).lines[4]
+    *before, last = zoo.write(plan, seed=1).lines
+    assert before == story.lines[:4]
+    assert len(split_sentences(last.text)) == 1
     assert has_keyword(last.text, "umbrella")
     assert last.reworks is None
 
@@ -217,8 +220,14 @@ def test_reworked_lines_are_new_and_give_way_to_the_poets_rhyme(zoo):
 
 
 def test_a_line_that_nothing_rhymes_with_is_refused_by_name(zoo):
-    with pytest.raises(InputError, match="No rhyme is known for 'month'"):
+    with pytest.raises(InputError, match=r"No rhyme is known for 'month' \(line 1\)\..* write line 2 yourself"):
         zoo.poem("Waiting", "couplet", opening="I have not had a letter for a month", seed=1)
+
+
+@pytest.mark.parametrize(("word", "sound"), [("tears", "cheers"), ("wind", "sinned")])
+def test_a_poets_line_may_end_on_a_word_with_two_sounds(zoo, word, sound):
+    poem = zoo.poem("Waiting", "couplet", opening=f"I stood beside the harbor in the {word},", seed=1)
+    assert rhyme_key(last_word(poem.lines[1].text)) == rhyme_key(sound)
 
 
 def test_a_batch_passes_over_a_bad_row_and_matches_the_api(zoo, tmp_path):

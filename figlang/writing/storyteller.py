@@ -16,7 +16,7 @@ from figlang.figures.words import content_lemmas, lower_words
 from figlang.figures.workshop import Workshop
 from figlang.safety.remarks import unkind_remark
 from figlang.text.checks import sentence_problem
-from figlang.text.sentences import stops_short
+from figlang.text.sentences import split_sentences, stops_short
 from figlang.writing.commonsense import Commonsense
 from figlang.writing.drafting import Draft, Slot, draft_sentences
 from figlang.writing.merit import Taste, quick_signals, slow_signals
@@ -143,13 +143,14 @@ class Telling:
         return dict(zip(stories, merits.tolist(), strict=True))
 
     def faults(self, earlier: Sequence[str], sentence: str) -> int:
-        """Keywords missed, a flashback unshown, an early ending, a coined word, a repeated sentence, a stranger."""
+        """Keywords missed, a flashback unshown, an early ending, a coined word, a repeat, a stranger, a run-on."""
         line, lemmas = self.plan.lines[len(earlier)], content_lemmas(sentence)
         faults = sum(not has_keyword(sentence, self.hide(word)) for word in line.keywords)
         faults += line.time == "before" and time_of(sentence) != "before"
         faults += (
             line is not self.plan.lines[-1] and not line.keywords and not _CONTENT.isdisjoint(lower_words(sentence))
         )
+        faults += len(split_sentences(sentence)) > 1
         faults += coins_word(sentence.rstrip(".!?"), " ".join([self.hide(self._own_words), *earlier]))
         faults += 2 * any(
             len(lemmas & told) >= _SAME_SENTENCE_ABOVE * len(lemmas | told) for told in map(content_lemmas, earlier)
