@@ -97,3 +97,10 @@ def test_ray_gives_the_same_file(source, tmp_path, monkeypatch):
     assert all("Rewriting" in line or "RAY_BACKEND_LOG_LEVEL" in line for line in finished.stderr.splitlines())
     run(source, output=tmp_path / "here.jsonl")
     assert (tmp_path / "ray.jsonl").read_bytes() == (tmp_path / "here.jsonl").read_bytes()
+
+
+def test_the_outputs_ending_does_not_belie_its_format(source, tmp_path):
+    run(source, output=tmp_path / "out.json")
+    assert json.loads((tmp_path / "out.json").read_text().splitlines()[0])["input"] == "row 0"
+    with pytest.raises(InputError, match="docx file cannot be written"):
+        run(source, output=tmp_path / "out.docx")

@@ -42,6 +42,8 @@ def files(tmp_path, monkeypatch):
         (["embellish", "missing.txt"], "does not exist"),
         (["embellish", "binary.txt"], "binary"),
         (["embellish", "empty.txt"], "empty"),
+        (["embellish", "draft.txt", "-o", "new.docx"], "comes back as text"),
+        (["embellish", "draft.docx", "-o", "new.md"], "comes back as a Word file"),
         (["embellish", "french.txt"], "English"),
         (["embellish", "huge.txt"], "over the limit"),
         (["embellish", "draft.txt", "--density", "3"], "from 0 to 1"),

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from figlang.core.errors import InputError
@@ -42,3 +44,14 @@ def test_an_input_is_not_overwritten_under_another_name(tmp_path):
     refuse_overwrite(tmp_path / "new", tmp_path / "in")
     with pytest.raises(InputError, match="overwrite"):
         refuse_overwrite(tmp_path / "link", "-", tmp_path / "in")
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_any_work(tmp_path, monkeypatch):
+    (tmp_path / "file").write_text("x")
+    refuse_overwrite(tmp_path / "new" / "deeper" / "out")
+    with pytest.raises(InputError, match="file is not a folder that you may write in"):
+        refuse_overwrite(tmp_path / "file" / "out")
+    monkeypatch.setattr("os.access", lambda path, mode: False)  # Root may write in a read-only folder.
+    refuse_overwrite(os.devnull)
+    with pytest.raises(InputError, match="Cannot write"):
+        refuse_overwrite(tmp_path / "new" / "out")

@@ -23,6 +23,7 @@ from figlang.text.table import FORMATS, Format, Row, Table, find_column, open_ta
 
 USUAL_COLUMNS = ("text", "sentence", "input", "literal")
 _CHUNK_ROWS = 8
+_UNWRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".parquet")
 
 
 @dataclass
@@ -102,10 +103,11 @@ def _survey(table: Table) -> tuple[int, list[str], str]:
 
 
 def _layout(table: Table, output: str | Path | None, as_json: bool, columns: list[str], column: str, n: int) -> Layout:
-    if Path(output or "").suffix.lower() == ".xlsx":
-        raise InputError("An .xlsx file cannot be written. Name the output .csv, .tsv, .jsonl or .txt.")
-    endings: dict[str, Format] = {**FORMATS, ".txt": "lines"}
-    form = "jsonl" if as_json else endings.get(Path(output or "").suffix.lower(), table.format)
+    ending = Path(output or "").suffix.lower()
+    if ending in _UNWRITTEN:
+        raise InputError(f"A {ending} file cannot be written. Name the output .csv, .tsv, .jsonl or .txt.")
+    endings: dict[str, Format] = {**FORMATS, ".json": "jsonl", ".txt": "lines"}
+    form = "jsonl" if as_json else endings.get(ending, table.format)
     delimiter = "\t" if form == "tsv" else table.delimiter if table.format == "csv" else ","
     return Layout(form, columns, column, n, delimiter, bom=table.has_bom and output is not None)
 

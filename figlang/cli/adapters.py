@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from figlang.cli.common import emit, load_zoo, to_json
+from figlang.cli.common import emit, load_zoo, tell, to_json
 from figlang.cli.options import AsJson, Backend, Output
 from figlang.core.files import read_text, refuse_overwrite, write_atomically
 
@@ -63,7 +63,7 @@ def evaluate(
 
     refuse_overwrite(output, file, card)
     refuse_overwrite(card, file)
-    zoo, names, pairs = load_zoo(backend), [name.strip() for name in systems.split(",")], read_pairs(file)
+    zoo, names, pairs = load_zoo(backend), [name.strip() for name in systems.split(",")], read_pairs(file, tell)
     zoo.catalog.figure(figure)
     check_systems(names)
     card_text = read_text(card) if card else ""

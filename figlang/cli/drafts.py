@@ -35,11 +35,11 @@ def embellish(
     backend: Backend = "auto",
 ) -> None:
     """Route figures into a draft. All else stays byte for byte."""
-    from figlang.text.documents import open_draft
+    from figlang.text.documents import check_output_name, open_draft
 
     refuse_overwrite(output, file)
-    if file.suffix.lower() == ".docx" and not (output or diff or as_json):
-        raise InputError("A Word draft comes back as a Word file. Name it with -o FILE.docx, or use --diff or --json.")
+    if not (diff or as_json):
+        check_output_name(file, output)
     if review and (as_json or str(file) == STANDARD_STREAM):
         raise InputError("--review asks its questions on the terminal, so it takes neither --json nor standard input.")
     draft, zoo = open_draft(file), load_zoo(backend)
@@ -61,6 +61,7 @@ def embellish(
 
         path = file.with_name(f"{file.name}.review.json")
         refuse_overwrite(output, path)
+        refuse_overwrite(path)
         state = Review.load(path, draft.text) if path.exists() else Review.start(draft.text, route().edits)
         step_through(state, path, draft.text, partial(zoo.another, draft, **options))
         edits = state.accepted

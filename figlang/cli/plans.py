@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from figlang.cli.common import emit, load_zoo, to_json
+from figlang.cli.common import emit, load_zoo, tell, to_json
 from figlang.cli.options import (
     AsJson,
     Backend,
@@ -132,8 +132,14 @@ def write(
         found = {"suggestions": [{"text": text} for text in versions]}
         emit(to_json(found) if as_json else "\n".join(versions), output)
         return
+    given = Plan.load(file)
+    # figlang gives text to every line or to none, so any here is the user's.
+    if not all(item.text for item in given.lines):
+        for number, item in enumerate(given.lines, 1):
+            if item.text and not item.locked:
+                tell(f"Line {number} is written anew. To keep your text, give it locked: true.")
     written = load_zoo(backend).write(
-        Plan.load(file), decoding=Decoding(decoding, temperature, top_k, top_p, repetition, drafts), seed=seed
+        given, decoding=Decoding(decoding, temperature, top_k, top_p, repetition, drafts), seed=seed
     )
     if output and output.suffix.lower() in (".yaml", ".yml") and not as_json:
         written.plan.save(output)

@@ -130,5 +130,6 @@ def poem(
 
 def show(written: "Written", as_json: bool, output: Path | None) -> None:
     if not as_json and (count := sum(bool(line.reworks) and not line.locked for line in written.lines)):
-        tell(f"{count} of these lines rework figlang's own examples. --json shows which, and --fresh uses none.")
+        verb = "reworks" if count == 1 else "rework"
+        tell(f"{count} of these lines {verb} figlang's own examples. --json shows which, and --fresh uses none.")
     emit(to_json(written.to_dict()) if as_json else str(written), output)

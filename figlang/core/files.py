@@ -91,12 +91,16 @@ def write_atomically(path: str | Path, data: str | bytes | Iterable[bytes]) -> N
 
 
 def refuse_overwrite(output: str | Path | None, *inputs: str | Path | None) -> None:
-    """Stop before any work if the output is a folder, or one of the inputs under any name."""
+    """Stop before any work if the output is a folder, cannot be written, or is one of the inputs under any name."""
     if output is None or str(output) == STANDARD_STREAM:
         return
     with writing_to(output):
         if Path(output).is_dir():
             raise InputError(f"The output {output} is a folder. Give a file name.")
+        if Path(output).is_file() or not Path(output).exists():
+            folder = next(parent for parent in Path(os.path.realpath(output)).parents if parent.exists())
+            if not folder.is_dir() or not os.access(folder, os.W_OK):
+                raise InputError(f"Cannot write {output}: {folder} is not a folder that you may write in.")
     for source in filter(None, inputs):
         with suppress(OSError):  # One of the two is absent.
             if Path(output).samefile(source):

@@ -2,10 +2,13 @@
 
 import hashlib
 import io
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -20,6 +23,7 @@ from figlang.figures.spans import Place
 from figlang.figures.words import NEGATION, content_lemmas, content_words, meanings, opposite_meanings
 
 _INDEX_VERSION = 1
+_SLOW_TO_INDEX_BYTES = 100_000
 _GRADE_WEIGHT = 0.035
 _SYNONYM_CREDIT = 0.5
 _OPPOSITE_PENALTY = 0.5
@@ -73,12 +77,15 @@ def cached_vectors(embedder: Embedder, texts: Sequence[str]) -> Floats:
 
 def _cached(source: bytes, embed: Callable[[], dict[str, Floats]]) -> dict[str, Floats]:
     path = cache_folder() / "examples" / f"{hashlib.sha256(source).hexdigest()[:24]}-{_INDEX_VERSION}.npz"
-    if not path.exists():
-        stream = io.BytesIO()
-        np.savez(stream, allow_pickle=False, **embed())
-        write_atomically(path, stream.getvalue())
-    with np.load(path) as stored:
+    # One that is absent or damaged is made again.
+    with suppress(OSError, EOFError, ValueError, BadZipFile), path.open("rb") as file, np.load(file) as stored:
         return dict(stored)
+    if len(source) > _SLOW_TO_INDEX_BYTES:
+        print("Indexing a set of examples for this machine, once.", file=sys.stderr)
+    vectors, stream = embed(), io.BytesIO()
+    np.savez(stream, allow_pickle=False, **vectors)
+    write_atomically(path, stream.getvalue())
+    return vectors
 
 
 class ExampleIndex:

@@ -52,7 +52,9 @@ def embellish(
         if number not in routing.placed
     ]
     reason = None
-    if not edits:
+    if not sentences:
+        reason = "The draft has no prose. Headings, code and tables are never edited."
+    elif not edits:
         full = len(routing.figurative) >= density * len(sentences)
         reason = "The draft is already as dense as asked." if full else "No figure was apt enough to place."
     return Embellished(apply_edits(draft, edits), edits, passed_over, reason)

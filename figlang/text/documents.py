@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from figlang.core.edit import Edit, apply_edits
+from figlang.core.errors import InputError
 from figlang.core.files import read_text
 from figlang.text.draft import Sentence, prose_sentences
 
@@ -40,3 +41,13 @@ def open_draft(path: str | Path) -> Draft:
 
         return WordDraft(path)
     return TextDraft(read_text(path), markdown=suffix in (".md", ".markdown"))
+
+
+def check_output_name(path: Path, output: Path | None) -> None:
+    """A draft keeps its format, so another format's ending would give a file that does not open."""
+    ending = output.suffix.lower() if output else None
+    if path.suffix.lower() != ".docx":
+        if ending == ".docx":
+            raise InputError("A text draft comes back as text. For a Word file, give a Word draft.")
+    elif ending not in (".docx", ""):
+        raise InputError("A Word draft comes back as a Word file. Name it with -o FILE.docx, or use --diff or --json.")

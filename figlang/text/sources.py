@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import warnings
+import zlib
 from pathlib import Path
 from typing import IO
 from xml.etree.ElementTree import ParseError
@@ -27,7 +28,7 @@ def workbook_as_csv(path: str | Path, copy: IO[bytes]) -> None:
             sheet = openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets[0]
             sheet.reset_dimensions()  # Some programs store a wrong size, which would cut rows off.
             csv.writer(text).writerows(sheet.values)
-    except (BadZipFile, ParseError, KeyError, IndexError, ValueError, OSError):
+    except (BadZipFile, ParseError, KeyError, IndexError, ValueError, OSError, zlib.error):
         raise InputError(
             f"{path} is not an Excel workbook, or is damaged or locked. Save it as .xlsx or CSV."
         ) from None

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ class WordDraft:
         self._data = read_bytes(path, limits.WORD_FILE_BYTES)
         try:
             self.text, self._paragraphs, _ = _read(docx.Document(io.BytesIO(self._data)))
-        except (BadZipFile, KeyError, ValueError, XMLSyntaxError):
+        except (BadZipFile, KeyError, ValueError, XMLSyntaxError, zlib.error):
             raise InputError(
                 f"{path} is not a Word document, or is damaged or locked. Save it again as .docx."
             ) from None

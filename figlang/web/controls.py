@@ -8,7 +8,9 @@ from figlang.zoo import Zoo
 def figure_choice(zoo: Zoo, if_none: str | None = None) -> gr.CheckboxGroup:
     """`if_none` says what choosing none means. With it, that is how the boxes start."""
     chosen = [] if if_none else zoo.catalog.default_figures()
-    return gr.CheckboxGroup(list(zoo.catalog.figures), value=chosen, label="Figures", info=if_none, scale=2, min_width=300)
+    return gr.CheckboxGroup(
+        list(zoo.catalog.figures), value=chosen, label="Figures", info=if_none, scale=2, min_width=300
+    )
 
 
 def density_slider(value: float) -> gr.Slider:
