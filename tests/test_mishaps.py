@@ -1,6 +1,7 @@
 """Damaged files and easy mistakes, which must not pass in silence or end in a traceback."""
 
 import sys
+from types import SimpleNamespace
 
 import docx
 import numpy as np
@@ -11,13 +12,13 @@ from fake_zoo import FakeZoo
 from figlang import InputError
 from figlang.cli.diff import describe_edit
 from figlang.cli.main import main
-from figlang.core.edit import Edit
+from figlang.core.edit import Edit, Suggestion
 from figlang.evaluation.pairs import read_pairs
 from figlang.figures.options import Options
 from figlang.figures.retrieval import cached_vectors
 from figlang.routing.embellish import embellish
-from figlang.routing.router import Router
-from figlang.text.documents import open_draft
+from figlang.routing.router import Router, Routing
+from figlang.text.documents import TextDraft, open_draft
 from figlang.text.table import read_rows
 
 
@@ -66,6 +67,16 @@ def test_eval_tells_of_what_it_does_not_score(tmp_path):
 def test_a_draft_with_no_prose_says_so():
     result = embellish(Router(None), "# A title", [], [], 0.2, False, Options())
     assert (result.text, result.reason[:23]) == ("# A title", "The draft has no prose.")
+
+
+@pytest.mark.parametrize("mark", "'’")
+def test_an_edit_takes_the_drafts_own_apostrophe(mark):
+    made = Suggestion("simile", 7, 11, "cold as a dog's nose", 0.5, "example", "", "")
+    routing = Routing({0: SimpleNamespace(suggestion=lambda: made)})
+    router = SimpleNamespace(figures=list, route=lambda *_: routing)
+    draft = TextDraft(f"It was cold. She didn{mark}t mind.")
+    result = embellish(router, draft.text, list(draft.sentences()), [], 0.5, False, Options())
+    assert result.text == f"It was cold as a dog{mark}s nose. She didn{mark}t mind."
 
 
 def test_an_edit_is_shown_among_whole_words():

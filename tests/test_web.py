@@ -130,6 +130,8 @@ def test_an_untouched_form_leaves_the_plan_as_it_was():
     form = {"keywords-0": "sea, lamp", "figure-0": "simile", "time-0": "after", "text-0": ""}
     assert edited(plan, form) == plan
     assert edited(plan, form | {"figure-0": "metaphor"}).lines[0].image is None
+    assert edited(plan, form | {"text-0": "It rang like a bell."}).lines[0].figure == "simile"
+    assert edited(plan, form | {"text-0": "It rang."}).lines[0].figure is None
     with pytest.raises(InputError, match="a locked line needs its text"):
         edited(plan, form | {"locked-0": "on"})
 

@@ -88,8 +88,7 @@ def test_rewrite_shows_figures_side_by_side_with_more_and_copy(tab, page):
     expect(simile.locator("mark")).to_have_text([f"overgrown as simile {number}" for number in (1, 2, 3)])
     expect(simile.locator(".origin")).to_have_text(["Reuses an example", "Adapts an example", "Newly written"])
     expect(simile.locator(".why").first).to_contain_text("suits the sentence")
-    first, second, *_ = desk.locator(".sheet").all()
-    assert first.bounding_box()["y"] == second.bounding_box()["y"]
+    assert len({sheet.bounding_box()["y"] for sheet in desk.locator(".sheet").all()}) == 1
     press(simile, "More")
     expect(simile.locator("mark")).to_have_count(5)
     expect(simile.get_by_role("button", name="More")).to_have_count(0)
@@ -164,6 +163,7 @@ def test_a_poem_arrives_line_by_line_from_an_edited_plan(tab, fake):
     assert (fourth.figure, fourth.rhyme) == ("metaphor", "x")
     expect(desk.locator(".line .rhyme")).to_have_text(["A", "B", "A", ""])
     expect(desk.locator(".line mark")).to_have_text("like a silver plate")
+    expect(desk.locator(".toolbar")).to_contain_text("Redo changes one line")
     expect(desk.locator(".line").first.locator(".syllable.s")).to_have_count(5)
     press(desk, "Redo line 2")
     expect(desk.locator(".line .text").nth(1)).to_have_text(OTHER_LINE)

@@ -45,7 +45,8 @@ def embellish(
 ) -> Embellished:
     passages = keep_verse(draft, sentences, [_passage(sentence, dialogue) for sentence in sentences])
     routing = router.route(passages, router.figures(figures), density, options, progress)
-    edits = [_edit(candidate, sentences[number]) for number, candidate in sorted(routing.placed.items())]
+    apostrophe = _usual_apostrophe(draft)
+    edits = [_edit(candidate, sentences[number], apostrophe) for number, candidate in sorted(routing.placed.items())]
     passed_over = [
         PassedOver(sentences[number].start, sentences[number].end, reason)
         for number, reason in routing.passed_over.items()
@@ -75,7 +76,7 @@ def another_edit(
     passage = keep_verse(draft, stanza, [_passage(other, dialogue) for other in stanza])[stanza.index(sentence)]
     for candidate in router.alternatives(passage, router.figures(figures), options):
         if not any(uses_any(edit.replacement, [candidate.image]) for edit in shown):
-            return _edit(candidate, sentence)
+            return _edit(candidate, sentence, _usual_apostrophe(draft))
     return None
 
 
@@ -83,7 +84,12 @@ def _passage(sentence: Sentence, dialogue: bool) -> Passage:
     return Passage(sentence.text, sentence.protected + (() if dialogue else sentence.dialogue))
 
 
-def _edit(candidate: Candidate, sentence: Sentence) -> Edit:
+def _usual_apostrophe(draft: str) -> str:
+    return max("'’", key=draft.count)
+
+
+def _edit(candidate: Candidate, sentence: Sentence, apostrophe: str) -> Edit:
     made = candidate.suggestion()
+    replacement = made.replacement.replace("'", apostrophe)
     start, end = made.start + sentence.start, made.end + sentence.start
-    return Edit(made.figure, start, end, made.replacement, made.score, made.origin, made.why)
+    return Edit(made.figure, start, end, replacement, made.score, made.origin, made.why)

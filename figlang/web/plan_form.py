@@ -27,6 +27,8 @@ def _edited_line(line: Line, row: Mapping[str, str]) -> dict[str, Any]:
     fields = line.model_dump() | {"figure": figure, "text": row["text"] or None, "locked": "locked" in row}
     if figure != line.figure:
         fields["image"] = None
+    elif row["text"] and line.image and row["text"] != line.text and line.image.lower() not in row["text"].lower():
+        fields["figure"] = fields["image"] = None  # The writer's own line does not hold the planned figure.
     if row["keywords"] != ", ".join(line.all_keywords):
         words = comma_list(row["keywords"])
         # The planner's keywords only guide; one that the writer adds must appear.
