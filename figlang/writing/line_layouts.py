@@ -26,7 +26,7 @@ _TURN_OPENINGS = ("but ", "yet ", "and yet", "now ", "still")
 _MOST_ARRANGEMENTS = 2000
 # figlang ends no line on a word with two sounds, but a poet may. Another line on its rhyme says which is meant, or else
 # it has the sound that it usually has at a line's end.
-_USUALLY_SOUNDS_LIKE = {"tears": "veers", "wind": "sinned", "winds": "rescinds", "live": "sieve", "wound": "pruned"}
+_USUALLY_SOUNDS_LIKE = {"tears": "veers", "wind": "sinned", "live": "sieve"}
 # The text of each line so far; a line that is still to be written has none.
 Texts = tuple[str | None, ...]
 # An ending, and all the phrases that are fixed in its line.

@@ -67,7 +67,7 @@ def checked_writer(poet: Poet, plan: Plan, seed: int) -> LineWriter:
 
 def _unanswerable(number: int, ends: dict[int, str]) -> InputError:
     words = " and ".join(f"{word!r} (line {other + 1})" for other, word in ends.items())
-    why = "" if all(map(rhyme_key, ends.values())) else ", as the dictionary does not give it one sound"
+    why = "" if all(map(rhyme_key, ends.values())) else ", whose sound is unknown or in doubt"
     return InputError(f"No rhyme is known for {words}{why}. End on another word, or write line {number + 1} yourself.")
 
 
