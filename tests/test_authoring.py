@@ -90,6 +90,7 @@ def test_the_command_writes_a_recipe_and_a_test_split_and_names_faulty_lines(tmp
     recipe, tested = Recipe.load(tmp_path / "made/recipe.yaml"), read_pairs(tmp_path / "made/test.jsonl")
     taught = [(row.text, row.result) for row in recipe.rows(Example, recipe.spec.data)]
     assert len(tested) == 3
+    assert recipe.spec.data_origin == "Their origin is not stated."
     assert sorted(taught + tested) == sorted(PAIRS)
 
 

@@ -130,7 +130,7 @@ def _recipe(name: str, kind: str, marker: str | None, rows: Sequence[Example], w
         "retrieval": _RETRIEVAL[kind],
         "data": [_ROWS_FILE],
         "leave_alone": [_LEAVE_ALONE.name],
-        "data_origin": "Not stated.",
+        "data_origin": "Their origin is not stated.",
         "training": {
             "passes": passes,
             "most_rows": _MOST_ROWS,
