@@ -16,8 +16,8 @@ from figlang.writing.prompts import gap_prompt
 from figlang.writing.verse_words import slots
 
 REWORK = "rework"
-_FULL_GAPS, _SLIGHT_GAPS, _RUNS, _KEYWORD_GAPS = 4, 2, 4, 2
-_EASE_CREDIT = 2.5
+_FULL_GAPS, _SLIGHT_GAPS, _RUNS, _KEYWORD_GAPS = 4, 3, 4, 2
+_EASE_CREDIT = 2.0
 _BEAM = 3
 _JITTER = 0.4
 _WORDS_BEFORE, _WORDS_AFTER = 5, 3
@@ -59,7 +59,8 @@ class GapFiller:
     def _gaps(self, breadth: int, seed: int) -> list[tuple[Gap, Sequence[Slot]]]:
         """The gaps that cost the poem least, and some more with the plan's keywords fixed in them.
 
-        A run of words is seldom filled well, so it is tried only once single words have failed.
+        A run of words is seldom filled well, so it is tried only once single words have failed. So is a word
+        of the title.
         """
         plan, random = self.layouts.plan, np.random.default_rng(seed)
         line = plan.lines[self.number]
@@ -73,7 +74,8 @@ class GapFiller:
             harm = 3 * len(cut & precious) + 2 * spoils_image + 0.5 * len(planned) + size
             return harm - _EASE_CREDIT * ease(gap, meter) - _JITTER * random.gumbel()
 
-        gaps = sorted(gaps_in(line.reworks or ""), key=cost)
+        subject = content_lemmas(plan.title) if breadth == 1 else set()
+        gaps = sorted((gap for gap in gaps_in(line.reworks or "") if not subject & content_lemmas(gap.words)), key=cost)
         chosen = [
             *[gap for gap in gaps if not gap.is_run and not gap.is_slight][: breadth * _FULL_GAPS],
             *[gap for gap in gaps if gap.is_slight][: breadth * _SLIGHT_GAPS],

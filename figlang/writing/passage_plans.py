@@ -125,7 +125,8 @@ class PassagePlanner:
     def _line_cost(self, line: WorkLine, number: int) -> float:
         """A line is worth less if too few of its words have good stand-ins, or if its beat is hard to hear."""
         meter, thesaurus = self._form.meters[number], self._layouts.poet.thesaurus
-        eases = sorted(thesaurus.ease(gap, meter) for gap in gaps_in(line.text) if not gap.is_run)
+        gaps = (gap for gap in gaps_in(line.text) if not gap.is_run and not self._title & content_lemmas(gap.words))
+        eases = sorted(thesaurus.ease(gap, meter) for gap in gaps)
         lacking = LEAST_NEW_WORDS - sum(eases[-LEAST_NEW_WORDS:])
         return _HARD_LINE_COST * lacking + _SLACK_COST * max(slack_places(line.text, meter) - 1, 0)
 
