@@ -90,7 +90,7 @@ def test_embellish_changes_only_prose_and_only_its_reported_spans(zoo):
     assert result.text == apply_edits(DRAFT, result.edits)
     assert all(part in result.text for part in [*UNTOUCHABLE, "Zoë"])
     assert result.text.count("\r\n") == DRAFT.count("\r\n")
-    assert {edit.figure for edit in result.edits} <= {"simile", "metaphor", "imagery"}
+    assert {edit.figure for edit in result.edits} <= {"simile", "metaphor", "imagery", "personification"}
     assert ["English" in skipped.reason for skipped in result.passed_over] == [True]
 
 

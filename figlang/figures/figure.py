@@ -17,6 +17,7 @@ from figlang.figures.options import Options
 from figlang.figures.pattern import BEAM, unaided_request
 from figlang.figures.preferences import aimed
 from figlang.figures.prompts import TAIL_MARK, figure_prompt, idea_choice
+from figlang.figures.seams import breaks_seam
 from figlang.figures.sites import Site, find_sites, weigh
 from figlang.figures.spans import Place
 from figlang.figures.traits import Traits
@@ -24,6 +25,8 @@ from figlang.figures.words import content_lemmas, lower_words
 
 _GRADED_LOG_COST = 3.0
 _ADAPTED_ABOVE = 0.7
+# The checks have no parser and are wrong at times, so they lower a score and do not refuse.
+_BROKEN_SEAM = 0.3
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,8 @@ class Figure(Traits):
     def worth(self, candidate: Candidate, critic: float) -> float:
         """A candidate's score, given the critic's."""
         if self.pattern is None:
-            return critic
+            jars = self.manifest.kind == "replace" and breaks_seam(candidate.place, candidate.replacement)
+            return critic * _BROKEN_SEAM if jars else critic
         if candidate.belief is None:
             return 0.0 if self.writes_sentences else critic
         typicality = self.habits.typicality(candidate.place.span, candidate.replacement)

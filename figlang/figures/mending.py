@@ -7,7 +7,7 @@ from figlang.figures.spans import Place
 from figlang.figures.words import NEGATION, content_lemmas, lower_words, verb_lemma
 from figlang.text.words import is_common_word, is_function_word, word_set
 
-_ASIDE = re.compile(r", (?:like|as) [^,]+$")
+_ASIDE = re.compile(r"^[^,]*, (?:un\w+ed|\w+ing)$|, (?:like|as) [^,]+$")
 _DETERMINER_BEFORE = re.compile(r"\b(?:an?|the|my|your|his|its|our|their)\s+$|\w['’]s\s+$", re.IGNORECASE)
 _WANTS_BARE_VERB = re.compile(r"(?:\b(?:to|will|would|can|could|should|must|may|might)|n['’]t)\s+$")
 _ARTICLE = re.compile(r"(?:an?|the) ", re.IGNORECASE)
@@ -26,13 +26,15 @@ _PERSONS = tuple(
 
 
 def mend(place: Place, replacement: str) -> str:
-    """No second article, no capital in mid-sentence, a bare verb after "to", and a comma to close an aside."""
+    """No second article, no capital in mid-sentence, a bare verb after "to", "will" kept, and a comma to close an aside."""
     if _DETERMINER_BEFORE.search(place.before) and (article := _ARTICLE.match(replacement)):
         replacement = replacement[article.end() :]
     first = replacement.partition(" ")[0]
     if re.search(r"[\w,]\s*$", place.before) and is_function_word(first) and not re.match(r"I\b", first):
         replacement = first.lower() + replacement[len(first) :]
     own = lower_words(place.span)[0]
+    if own == "will" and first.endswith(("s", "ed")) and (bare := verb_lemma(first)) and bare not in ("be", "have"):
+        return mend(place, f"will {bare}{replacement[len(first) :]}")
     if _WANTS_BARE_VERB.search(place.before) and verb_lemma(own) == own and first.endswith(("s", "ed")):
         replacement = (verb_lemma(first) or first) + replacement[len(first) :]
     is_open = _ASIDE.search(replacement) and not _ASIDE.search(place.span) and re.match(r"\s+\w", place.after)
