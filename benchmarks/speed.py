@@ -130,12 +130,13 @@ class Benchmark:
         """KL from fp32 over each adapter's own answers to the held-out prompts on its card."""
         reference, engine = self.baseline.model, self.model.engine
         for name, adapter in self.zoo.catalog.adapters.items():
-            if adapter.manifest.kind == "critic":  # It writes no tokens.
+            samples = json.loads((adapter.folder / "training.json").read_text())["samples"]
+            if not samples:  # The critic and the opposed pairs answer no prompts of their own.
                 continue
             reference.load_adapter(adapter.folder, name)
             reference.set_adapter(name)
             divergences = []
-            for prompt, answer in json.loads((adapter.folder / "training.json").read_text())["samples"]:
+            for prompt, answer in samples:
                 source, fed = self.model.prompt(prompt), (0, *self.model.tokens(answer))
                 with torch.no_grad():
                     exact = reference(input_ids=torch.tensor([source]), decoder_input_ids=torch.tensor([fed])).logits
@@ -148,9 +149,10 @@ class Benchmark:
 
     def writing(self) -> Iterator[Row]:
         titles = ("The Borrowed Ladder", "First Snow on the Allotments")
-        story, sonnet = (seconds(partial(write, seed=1), titles) for write in (self.zoo.story, self.zoo.poem))
-        yield faster("a 5-sentence story against five beam-5 rewrites", story, 5 * self.beam_seconds)
-        yield faster("a sonnet against fourteen beam-5 rewrites", sonnet, 14 * self.beam_seconds)
+        for name, write, lines in (("a 5-sentence story", self.zoo.story, 5), ("a sonnet", self.zoo.poem, 14)):
+            for fresh in (False, True):
+                ours, how = seconds(partial(write, seed=1, fresh=fresh), titles), " with `--fresh`" * fresh
+                yield faster(f"{name}{how} against {lines} beam-5 rewrites", ours, lines * self.beam_seconds)
 
     def drafts(self) -> Iterator[Row]:
         files = sorted((HERE.parent / "recipes/story/data").glob("*.jsonl"))

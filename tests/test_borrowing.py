@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from figlang import InputError
-from figlang.adapters.rows import StandIns, Work, WorkLine
+from figlang.adapters.rows import Work, WorkLine
 from figlang.core.validation import parse_yaml
 from figlang.prosody.meter import slack_places, syllable_count
 from figlang.writing.gaps import gaps_in
@@ -12,7 +12,7 @@ from figlang.writing.passages import _sentence_runs
 from figlang.writing.plan import Plan
 from figlang.writing.recasting import Hero, is_first_person, recast
 from figlang.writing.reworking import changed_words
-from figlang.writing.thesaurus import POSSIBLE, SAFE, Thesaurus
+from figlang.writing.stand_ins import StandIns
 
 TOLD = [
     "My bike had a flat, and I was late.",
@@ -76,11 +76,23 @@ def test_a_plan_of_nested_aliases_is_refused():
         parse_yaml(Plan, f"a0: &a0 [x]\n{levels}", "plan.yaml")
 
 
-def test_only_stand_ins_that_scan_are_offered_with_their_grades():
-    thesaurus = Thesaurus([StandIns("river", safe=("water", "canal"), possible=("highway", "stream"))])
-    gaps = {gap.words: gap for gap in gaps_in("The river runs below.")}
-    assert thesaurus.stand_ins(gaps["river"], "wswsws") == {"water": SAFE, "highway": POSSIBLE}
-    assert [thesaurus.ease(gaps[word], "wswsws") for word in ("river", "runs")] == [SAFE, 0]
+def test_a_stand_in_is_offered_only_in_its_own_line_and_where_it_scans():
+    line = WorkLine("The river runs beside the mill.", stand_ins=(("river", "water", "canal"), ("beside", "below")))
+    stand_ins = StandIns([Work("Mill", (line,))])
+
+    def for_river(text):
+        return stand_ins.fitting(next(gap for gap in gaps_in(text) if gap.words == "river"), "ws" * 4)
+
+    assert for_river(line.text) == ["water"]
+    assert for_river("The river burst its banks in May.") == []
+    assert stand_ins.suffice(line.text, "ws" * 4)
+    assert not stand_ins.suffice("The river burst its banks in May.", "ws" * 4)
+
+
+def test_a_negation_is_never_cut_from_a_line():
+    cut = [gap.words for gap in gaps_in("She doesn't know and never asked the way.")]
+    assert "know" in cut
+    assert not [words for words in cut if "never" in words or "doesn't" in words]
 
 
 def test_a_line_is_slack_where_its_beats_fall_on_slight_words():

@@ -40,7 +40,6 @@ def small_recipe(folder, base, source, **changes):
         "commonsense": [],
         "plots": [],
         "ratings": [],
-        "thesaurus": [],
     }
     spec |= {"leave_alone": ["plain.jsonl"], "training": {"passes": 1, "batch_size": 4, "validation": 0.2}} | changes
     (folder / "recipe.yaml").write_text(yaml.safe_dump(spec))

@@ -5,16 +5,16 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from figlang.core.edit import Span
 from figlang.core.errors import InputError
 from figlang.core.files import not_text, open_input
 from figlang.core.validation import describe
 
-EXAMPLES_FILE, COMMONSENSE_FILE, THESAURUS_FILE = "examples.jsonl", "commonsense.jsonl", "thesaurus.jsonl"
+EXAMPLES_FILE, COMMONSENSE_FILE = "examples.jsonl", "commonsense.jsonl"
 Time = Literal["after", "before", "vague"]
 Grade = Literal[1, 2, 3, 4, 5]
 Row = TypeVar("Row")
@@ -66,11 +66,14 @@ class Example:
 
 @dataclass(frozen=True)
 class WorkLine:
+    """Each of `stand_ins` is a word or phrase of a line of verse, followed by others that would do as well there."""
+
     text: str
     keywords: tuple[str, ...] = ()
     time: Time = "after"
     figure: str = ""
     image: str = ""
+    stand_ins: tuple[Annotated[tuple[str, ...], Field(min_length=2)], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -81,15 +84,6 @@ class Work:
     lines: tuple[WorkLine, ...]
     genre: str = ""
     scheme: str = ""
-
-
-@dataclass(frozen=True)
-class StandIns:
-    """Words with a word's stress and grammar: `safe` ones suit nearly any line that it does, `possible` ones some."""
-
-    word: str
-    safe: tuple[str, ...] = ()
-    possible: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

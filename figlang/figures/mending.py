@@ -26,7 +26,7 @@ _PERSONS = tuple(
 
 
 def mend(place: Place, replacement: str) -> str:
-    """No second article, no capital in mid-sentence, a bare verb after "to", "will" kept, and a comma to close an aside."""
+    """No second article or capital in mid-sentence, a bare verb after "to" or "will", and a comma after an aside."""
     if _DETERMINER_BEFORE.search(place.before) and (article := _ARTICLE.match(replacement)):
         replacement = replacement[article.end() :]
     first = replacement.partition(" ")[0]

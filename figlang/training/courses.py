@@ -9,13 +9,11 @@ from figlang.adapters.manifest import FIGURE_KINDS
 from figlang.adapters.rows import (
     COMMONSENSE_FILE,
     EXAMPLES_FILE,
-    THESAURUS_FILE,
     Example,
     Plain,
     RatedSentence,
     Rating,
     Situation,
-    StandIns,
     Work,
     write_rows,
 )
@@ -83,7 +81,6 @@ def _writing(recipe: Recipe) -> Course:
             return fit_taste(model, works, recipe.rows(RatedSentence, spec.ratings), folder)
         if spec.kind == "verse":
             write_rows(Work, works, folder / EXAMPLES_FILE)
-            write_rows(StandIns, recipe.rows(StandIns, spec.thesaurus), folder / THESAURUS_FILE)
         return {}
 
     split = split_by_key([work.title for work in works], spec.training)

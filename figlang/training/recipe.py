@@ -43,7 +43,6 @@ class RecipeFile(Description):
     commonsense: list[str] = Field([], description="the same, of situations that seed a story's plan")
     plots: list[str] = Field([], description="the same, of stories to retell, which are not trained on")
     ratings: list[str] = Field([], description="the same, of rated drafts, to which a story's rescoring is fitted")
-    thesaurus: list[str] = Field([], description="the same, of words that may stand in for others in verse")
     swap_genders: bool = Field(False, description="train on half of the rows with their genders swapped")
     data_origin: str = "Not stated."
     limits: str = ""
@@ -70,7 +69,7 @@ class Recipe:
         """Missing files and adapters are reported along with every other fault, each by its line."""
 
         class Located(RecipeFile):
-            @field_validator("data", "leave_alone", "commonsense", "plots", "ratings", "thesaurus")
+            @field_validator("data", "leave_alone", "commonsense", "plots", "ratings")
             @classmethod
             def _files_exist(cls, patterns: list[str]) -> list[str]:
                 if missing := [pattern for pattern in patterns if not _matches(path, pattern)]:

@@ -16,8 +16,8 @@ from figlang.writing.prompts import gap_prompt
 from figlang.writing.verse_words import slots
 
 REWORK = "rework"
+WIDEST = 3
 _FULL_GAPS, _SLIGHT_GAPS, _RUNS, _KEYWORD_GAPS = 4, 3, 4, 2
-_EASE_CREDIT = 2.0
 _BEAM = 3
 _JITTER = 0.4
 _WORDS_BEFORE, _WORDS_AFTER = 5, 3
@@ -32,6 +32,10 @@ class Fill:
     @property
     def line(self) -> str:
         return f"{self.gap.before}{self.words}{self.gap.after}"
+
+    @property
+    def is_listed(self) -> bool:
+        return self.trial.match.grade > 0
 
     @property
     def promise(self) -> float:
@@ -50,21 +54,21 @@ class GapFiller:
     following: str
 
     def fills(self, breadth: int, seed: int) -> list[Fill]:
-        gaps = self._gaps(breadth, seed)
-        jobs = [(gap, request) for gap, fixed in gaps for request in self._requests(gap, fixed)]
+        """The line's listed stand-ins and its keywords. Past a `breadth` of 1, the adapter's own words as well."""
+        gaps = self._cheapest_gaps(breadth, seed)
+        jobs = [
+            *((gap, self._choice(gap, listed)) for gap in gaps if (listed := self._stand_ins(gap))),
+            *((gap, self._free(gap, fixed)) for gap, fixed in self._keyed(gaps, breadth)),
+            *(job for gap in _some_of_each(gaps, breadth - 1) for job in self._unlisted(gap)),
+        ]
         outputs = decode(self.layouts.poet.workshop.model, [request for _, request in jobs])
         found = {(gap, out.text): out for (gap, _), outs in zip(jobs, outputs, strict=True) for out in outs}
         return list(self._described([(gap, out) for (gap, text), out in found.items() if _differs(gap, text)]))
 
-    def _gaps(self, breadth: int, seed: int) -> list[tuple[Gap, Sequence[Slot]]]:
-        """The gaps that cost the poem least, and some more with the plan's keywords fixed in them.
-
-        A run of words is seldom filled well, so it is tried only once single words have failed. So is a word
-        of the title.
-        """
+    def _cheapest_gaps(self, breadth: int, seed: int) -> list[Gap]:
+        """In the order of their cost to the poem. A word of the title is cut only when all else has failed."""
         plan, random = self.layouts.plan, np.random.default_rng(seed)
         line = plan.lines[self.number]
-        ease, meter = self.layouts.poet.thesaurus.ease, self.layouts.form.meters[self.number]
         precious = content_lemmas(" ".join([plan.title, self.previous, self.following, *line.required]))
 
         def cost(gap: Gap) -> float:
@@ -72,47 +76,52 @@ class GapFiller:
             planned = cut & content_lemmas(" ".join(line.keywords))
             size = gap.is_run * (gap.end - gap.start + 2 * (not content_words(gap.words.split()[-1])))
             harm = 3 * len(cut & precious) + 2 * spoils_image + 0.5 * len(planned) + size
-            return harm - _EASE_CREDIT * ease(gap, meter) - _JITTER * random.gumbel()
+            return harm - _JITTER * random.gumbel()
 
-        subject = content_lemmas(plan.title) if breadth == 1 else set()
-        gaps = sorted((gap for gap in gaps_in(line.reworks or "") if not subject & content_lemmas(gap.words)), key=cost)
-        chosen = [
-            *[gap for gap in gaps if not gap.is_run and not gap.is_slight][: breadth * _FULL_GAPS],
-            *[gap for gap in gaps if gap.is_slight][: breadth * _SLIGHT_GAPS],
-            *[gap for gap in gaps if gap.is_run][: (breadth - 1) * _RUNS],
-        ]
+        subject = content_lemmas(plan.title) if breadth < WIDEST else set()
+        return sorted((gap for gap in gaps_in(line.reworks or "") if not subject & content_lemmas(gap.words)), key=cost)
+
+    def _keyed(self, gaps: Sequence[Gap], breadth: int) -> Iterator[tuple[Gap, Sequence[Slot]]]:
+        """Gaps with the plan's keywords fixed in them."""
+        line = self.layouts.plan.lines[self.number]
         missing = [word for word in line.all_keywords if not has_phrase(line.reworks or "", word)]
         required = [word for word in missing if word in line.required]
-        keyed: list[tuple[Gap, Sequence[Slot]]] = []
         for words in [required] if required else [[word] for word in missing]:
             room = [(gap, fixed) for gap in gaps if not gap.is_slight for fixed in self._placings(gap, words)]
-            keyed += room[: breadth * _KEYWORD_GAPS * (3 if required else 1)]
-        return [*((gap, ()) for gap in chosen), *keyed]
+            yield from room[: breadth * _KEYWORD_GAPS * (3 if required else 1)]
 
-    def _stand_ins(self, gap: Gap) -> dict[str, float]:
-        return self.layouts.poet.thesaurus.stand_ins(gap, self.layouts.form.meters[self.number])
+    def _stand_ins(self, gap: Gap) -> list[str]:
+        return self.layouts.poet.stand_ins.fitting(gap, self.layouts.form.meters[self.number])
 
     def _placings(self, gap: Gap, words: Sequence[str]) -> Iterator[tuple[Slot, ...]]:
         meter = self.layouts.form.meters[self.number]
         every = (slots(self.layouts.spelling.hide(word), meter, trusted=True) for word in words)
         return arrangements([[one for one in found if gap.start <= one.start < one.end <= gap.end] for found in every])
 
-    def _requests(self, gap: Gap, fixed: Sequence[Slot]) -> Iterator[Request]:
-        poet, hide, meter = self.layouts.poet, self.layouts.spelling.hide, self.layouts.form.meters[self.number]
-        model, example = poet.workshop.model, f"{gap.before}{gap.words}{gap.after}"
-        opens = not gap.before and example[0].isupper() and (example[:2] != "I " or not self.previous[-1:].isalpha())
-        own = {word for slot in fixed for word in lower_words(slot.text)}
-        anew = Banned(model, {lower_words(gap.words)[0], *content_words(example)} - own)
-        ways: list[list[Constraint]] = [
-            [anew, MeteredLine(model, poet.words.metered(meter), fixed, opens, False, (gap.start, gap.end))]
-        ]
-        if self.layouts.aim:
-            ways[0].append(self.layouts.aim.constraint)
-        if not (fixed or gap.is_run or gap.is_slight):
-            alike = list(self._stand_ins(gap)) or poet.words.alike(gap.words, gap.start, gap.end, meter)
-            ways += [[OneOf(model, map(capitalised, alike) if opens else alike)]] if alike else []
+    def _unlisted(self, gap: Gap) -> Iterator[tuple[Gap, Request]]:
+        yield gap, self._free(gap, ())
+        meter, words = self.layouts.form.meters[self.number], self.layouts.poet.words
+        if not (gap.is_run or gap.is_slight) and (alike := words.alike(gap.words, gap.start, gap.end, meter)):
+            yield gap, self._choice(gap, alike)
+
+    def _choice(self, gap: Gap, words: Sequence[str]) -> Request:
+        model = self.layouts.poet.workshop.model
+        return self._request(gap, [OneOf(model, map(capitalised, words) if self._opens(gap) else words)])
+
+    def _free(self, gap: Gap, fixed: Sequence[Slot]) -> Request:
+        poet, meter, aim = self.layouts.poet, self.layouts.form.meters[self.number], self.layouts.aim
+        model, own = poet.workshop.model, {word for slot in fixed for word in lower_words(slot.text)}
+        anew = Banned(model, {lower_words(gap.words)[0], *content_words(gap.line)} - own)
+        metered = MeteredLine(model, poet.words.metered(meter), fixed, self._opens(gap), False, (gap.start, gap.end))
+        return self._request(gap, [anew, metered, *([aim.constraint] if aim else [])])
+
+    def _opens(self, gap: Gap) -> bool:
+        return not gap.before and gap.line[0].isupper() and (gap.line[:2] != "I " or not self.previous[-1:].isalpha())
+
+    def _request(self, gap: Gap, constraints: list[Constraint]) -> Request:
+        hide = self.layouts.spelling.hide
         prompt = gap_prompt(hide(self.layouts.plan.title), hide(self.previous), gap, hide(self.following))
-        return (Request(prompt, poet.adapter.folder, "", way, _BEAM, max_tokens=16) for way in ways)
+        return Request(prompt, self.layouts.poet.adapter.folder, "", constraints, _BEAM, max_tokens=16)
 
     def _described(self, found: Sequence[tuple[Gap, Output]]) -> Iterator[Fill]:
         plan, embed = self.layouts.plan, self.layouts.poet.workshop.embedder.embed
@@ -124,7 +133,7 @@ class GapFiller:
         context = " ".join([f"{before}{line.reworks}", *self.following.split()[:_WORDS_AFTER]])
         for (gap, output), text, vector, alike in zip(found, texts, vectors, likeness, strict=True):
             match = Match(
-                grade=self._stand_ins(gap).get(text.lower(), 0.0),
+                grade=float(text.lower() in map(str.lower, self._stand_ins(gap))),
                 chance=output.log_probability / 10,
                 sense=float(alike),
                 sentence=float(vector @ example),
@@ -138,6 +147,15 @@ class GapFiller:
             start = len(before + gap.before)
             trial = Trial(REWORK, context, start, start + len(gap.words), text, "", 0, output.fluency, match=match)
             yield Fill(gap, text, trial)
+
+
+def _some_of_each(gaps: Sequence[Gap], breadth: int) -> list[Gap]:
+    """A run of words is seldom filled well, so it is tried only once single words have failed."""
+    return [
+        *[gap for gap in gaps if not gap.is_run and not gap.is_slight][: breadth * _FULL_GAPS],
+        *[gap for gap in gaps if gap.is_slight][: breadth * _SLIGHT_GAPS],
+        *[gap for gap in gaps if gap.is_run][: max(breadth - 1, 0) * _RUNS],
+    ]
 
 
 def _differs(gap: Gap, text: str) -> bool:

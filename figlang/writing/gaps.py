@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, combinations_with_replacement
 
-from figlang.figures.words import content_words
+from figlang.figures.words import NEGATION, content_words
 from figlang.prosody.meter import syllable_count
 from figlang.text.words import word_set
 
@@ -26,6 +26,10 @@ class Gap:
     end: int
 
     @property
+    def line(self) -> str:
+        return f"{self.before}{self.words}{self.after}"
+
+    @property
     def is_run(self) -> bool:
         return " " in self.words
 
@@ -33,18 +37,18 @@ class Gap:
     def is_slight(self) -> bool:
         return not content_words(self.words)
 
-    def is_clear_of(self, other: "Gap") -> bool:
-        """Whether a word stands between the two, so that each can be filled with no thought of the other."""
-        return self.end < other.start or other.end < self.start
+    def distance(self, other: "Gap") -> int:
+        """The syllables between the two: 0 if they touch, and fewer if they overlap."""
+        return max(other.start - self.end, self.start - other.end)
 
 
 def gaps_in(line: str) -> Iterator[Gap]:
-    """None holds a stop. The last word bears the rhyme, and stays."""
+    """None holds a stop or a negation. The last word bears the rhyme, and stays."""
     words = list(_WORD.finditer(line))
     edges = [0, *accumulate(syllable_count(word[0]) for word in words)]
     for first, last in combinations_with_replacement(range(len(words) - 1), 2):
         left, right = words[first].start(), words[last].end()
         cut = line[left:right]
         is_whole = edges[last + 1] - edges[first] <= _MOST_SYLLABLES and not re.search(r"[^\w' -]", cut)
-        if is_whole and (content_words(cut) or cut.lower() in _LOOSE):
+        if is_whole and not NEGATION.search(cut) and (content_words(cut) or cut.lower() in _LOOSE):
             yield Gap(line[:left], cut, line[right:], edges[first], edges[last + 1])

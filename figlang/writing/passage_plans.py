@@ -10,10 +10,8 @@ from figlang.figures.locator import unit
 from figlang.figures.words import content_lemmas, lower_words
 from figlang.prosody.meter import slack_places
 from figlang.text.words import stem, word_set
-from figlang.writing.gaps import gaps_in
 from figlang.writing.line_layouts import LineLayouts
 from figlang.writing.passages import LONGEST_PASSAGE, Passage, Passages
-from figlang.writing.reworking import LEAST_NEW_WORDS
 from figlang.writing.verse_words import ends_sentence
 
 # Further than this, a passage is about something else, and lines are composed in its place.
@@ -22,7 +20,7 @@ _SHORTLIST = 12
 _LOOKED_AT = 1500
 # A passage that is one thought from end to end is worth a little distance from the subject.
 _CREDIT_A_LINE, _OPENING_CREDIT, _TURN_CREDIT, _FIGURE_CREDIT = 0.06, 0.03, 0.08, 0.08
-_HARD_LINE_COST, _SLACK_COST = 0.1, 0.08
+_HARD_LINE_COST, _SLACK_COST = 0.16, 0.08
 _AIM_CREDIT = 0.2
 _ECHO_COST = 0.015
 _JITTER = 0.015
@@ -123,12 +121,10 @@ class PassagePlanner:
         )
 
     def _line_cost(self, line: WorkLine, number: int) -> float:
-        """A line is worth less if too few of its words have good stand-ins, or if its beat is hard to hear."""
-        meter, thesaurus = self._form.meters[number], self._layouts.poet.thesaurus
-        gaps = (gap for gap in gaps_in(line.text) if not gap.is_run and not self._title & content_lemmas(gap.words))
-        eases = sorted(thesaurus.ease(gap, meter) for gap in gaps)
-        lacking = LEAST_NEW_WORDS - sum(eases[-LEAST_NEW_WORDS:])
-        return _HARD_LINE_COST * lacking + _SLACK_COST * max(slack_places(line.text, meter) - 1, 0)
+        """A line is worth less if too few of its words have stand-ins, or if its beat is hard to hear."""
+        meter = self._form.meters[number]
+        is_hard = not self._layouts.poet.stand_ins.suffice(line.text, meter, self._title)
+        return _HARD_LINE_COST * is_hard + _SLACK_COST * max(slack_places(line.text, meter) - 1, 0)
 
 
 def _kin_in(text: str) -> set[str]:

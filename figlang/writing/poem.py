@@ -7,6 +7,7 @@ from itertools import islice
 from figlang.core.errors import InputError
 from figlang.decoding.constraints import has_phrase
 from figlang.prosody.rhyme import rhyme_key
+from figlang.writing.gap_fills import WIDEST
 from figlang.writing.line_layouts import Texts
 from figlang.writing.plan import Plan, Progress
 from figlang.writing.poet import Poet
@@ -17,7 +18,7 @@ from figlang.writing.verse_words import last_word, slots
 _POEMS = 2
 _ENDINGS = 14
 _JUDGED = 20
-_ROUNDS, _REWORKING_ROUNDS = 3, 2
+_ROUNDS = 3
 # A poem so far, with the sum of its lines' scores.
 Beam = dict[Texts, float]
 
@@ -43,9 +44,9 @@ def line_versions(poet: Poet, plan: Plan, number: int, count: int, seed: int) ->
     own, texts[number] = texts[number], None
     for other, line in enumerate(plan.lines):
         line.locked = other != number
-    found = _extended(checked_writer(poet, plan, seed), number, {tuple(texts): 0.0})
-    versions = (version for poem, _ in found if (version := poem[number]) and version != own)
-    return list(islice(versions, count))
+    found = _extended(checked_writer(poet, plan, seed), number, {tuple(texts): 0.0}, count + 1)
+    versions = dict.fromkeys(version for poem, _ in islice(found, count + 1) if (version := poem[number]))
+    return [version for version in versions if version != own][:count]
 
 
 def checked_writer(poet: Poet, plan: Plan, seed: int) -> LineWriter:
@@ -94,25 +95,27 @@ def _locked(plan: Plan) -> Texts:
     return tuple(line.text if line.locked else None for line in plan.lines)
 
 
-def _extended(writer: LineWriter, number: int, beam: Beam) -> Iterator[tuple[Texts, float]]:
-    """The beam's poems with this line added, best first."""
+def _extended(writer: LineWriter, number: int, beam: Beam, least: int = 1) -> Iterator[tuple[Texts, float]]:
+    """The beam's poems with this line added, best first. The search widens until it has found `least`."""
     line, workshop = writer.plan.lines[number], writer.poet.workshop
     own_words = " ".join([*writer.plan.own_words, *line.keywords])
+    found: set[Texts] = set()
     for scores in _rounds(writer, number, beam):
         if scores and (aim := writer.layouts.aim):
             aimed = aim.nearness(workshop.embedder.embed([texts[number] or "" for texts in scores]))
             scores = {
                 texts: scores[texts] + aim.strength * near for texts, near in zip(scores, aimed.tolist(), strict=True)
             }
-        has_yielded = False
-        for texts in sorted(scores, key=lambda texts: -scores[texts]):
+        for texts in sorted((texts for texts in scores if texts not in found), key=lambda texts: -scores[texts]):
             # A comparison can run over the line's end, so the guard reads the line before as well.
             before = " ".join(filter(None, texts[max(number - 1, 0) : number]))
             if workshop.guard.objections([(f"{own_words} {before}", f"{before} {texts[number]}")]) == [None]:
-                has_yielded = True
+                found.add(texts)
                 yield texts, scores[texts]
-        if has_yielded:
+        if len(found) >= least:
             return
+    if found:
+        return
     wanted = (
         [*line.required, *filter(None, [line.end])]
         or writer.layouts.partners(number, next(iter(beam)))
@@ -125,7 +128,7 @@ def _rounds(writer: LineWriter, number: int, beam: Beam) -> Iterator[Beam]:
     """Longer poems, for as long as none will do: with the example reworked, and then with a line composed."""
     line = writer.plan.lines[number]
     best = max(beam, key=lambda texts: beam[texts])
-    for breadth in range(1, _REWORKING_ROUNDS + 1) if line.reworks else ():
+    for breadth in range(1, WIDEST + 1) if line.reworks else ():
         yield reworkings(writer.layouts, number, best, breadth, writer.seed)
     line.reworks = None
     for turn in range(_ROUNDS):

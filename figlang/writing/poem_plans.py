@@ -8,9 +8,7 @@ from figlang.adapters.rows import Example
 from figlang.decoding.constraints import has_phrase
 from figlang.decoding.spelling import Spelling
 from figlang.figures.figure import Figure
-from figlang.figures.words import content_lemmas, content_words, lemma
 from figlang.routing.router import Router, figures_wanted
-from figlang.text.words import is_common_word
 from figlang.writing.forms import UNRHYMED
 from figlang.writing.passage_plans import PassagePlanner
 from figlang.writing.plan import Plan
@@ -22,7 +20,6 @@ from figlang.writing.verse_words import closing_slot, last_word, slots
 # A line needs this many syllables of its own before a figure, for a subject and a verb.
 _ROOM_BEFORE_IMAGE = 3
 _MOST_LINES_PLANNED = 14
-_TITLE_WORDS_WISHED = 1
 
 
 def plan_poem(
@@ -35,7 +32,7 @@ def plan_poem(
     if not plan.fresh and poet.passages:
         wanted = figures_wanted(density, len(plan.lines))
         PassagePlanner(layouts, poet.passages, figures if wanted else (), wanted, seed).plan(keywords)
-        _wish_for(poet, plan, [*keywords, *_missing_subject(plan)])
+        _wish_for(poet, plan, keywords)
     if unplanned := [number for number, line in enumerate(plan.lines) if not line.locked and not line.reworks]:
         given = next((line.text for line in plan.lines if line.text), "")
         count = min(len(unplanned), _MOST_LINES_PLANNED)
@@ -47,12 +44,6 @@ def plan_poem(
         return any(slots(spelling.hide(word), form.meters[number], trusted=True))
 
     assign_required(keywords, plan.lines, has_room)
-
-
-def _missing_subject(plan: Plan) -> list[str]:
-    said = content_lemmas(" ".join(line.reworks or line.text or "" for line in plan.lines))
-    words = [word for word in content_words(plan.title) if lemma(word) not in said and is_common_word(word)]
-    return words[-_TITLE_WORDS_WISHED:]
 
 
 def _wish_for(poet: Poet, plan: Plan, words: Sequence[str]) -> None:

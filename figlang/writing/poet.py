@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from figlang.adapters.catalog import Adapter
-from figlang.adapters.rows import THESAURUS_FILE, Example, StandIns, Work, examples_file, read_rows
+from figlang.adapters.rows import Example, Work, examples_file, read_rows
 from figlang.figures.workshop import Workshop
 from figlang.writing.endings import Endings
 from figlang.writing.openings import Openings
 from figlang.writing.passages import Passages
 from figlang.writing.prompts import LINE_MARK, SceneBrief, sentence_prompt, verse_opening, verse_prompt
-from figlang.writing.thesaurus import Thesaurus
+from figlang.writing.stand_ins import StandIns
 from figlang.writing.verse_words import VerseWords, last_word
 
 _PROSE_LINES = 9000
@@ -57,9 +57,8 @@ class Poet:
         return Passages(self.workshop.embedder, self._poems, self.endings.vectors) if can_rework else None
 
     @cached_property
-    def thesaurus(self) -> Thesaurus:
-        file = self.adapter.folder / THESAURUS_FILE
-        return Thesaurus(read_rows(StandIns, file) if file.exists() else ())
+    def stand_ins(self) -> StandIns:
+        return StandIns(self._poems)
 
     def ask(self, brief: LineBrief, ending: str) -> tuple[str, str]:
         """The prompt, and the words with which the answer opens."""

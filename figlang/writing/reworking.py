@@ -5,18 +5,22 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import combinations, pairwise
 
+import numpy as np
+
 from figlang.decoding.constraints import has_phrase
 from figlang.decoding.search import derive_seed
 from figlang.figures.words import content_lemmas, content_words, lower_words
 from figlang.writing.gap_fills import Fill, GapFiller
 from figlang.writing.line_layouts import LineLayouts, Texts
-from figlang.writing.verse_lines import ECHO_COST, articles_agree
+from figlang.writing.verse_lines import ECHO_COST, articles_agree, stutters
 
 # A reworked line differs from its example in this many words or more, and one of the new words is a full one.
 LEAST_NEW_WORDS = 2
-_JUDGED_FULL, _JUDGED_SLIGHT, _JUDGED_KEYED = 9, 5, 3
+_JUDGED_FULL, _JUDGED_SLIGHT, _JUDGED_KEYED = 7, 3, 3
 _KEYWORD_CREDIT, _LOST_IMAGE_COST = 0.2, 1.0
+_TOUCH_COST, _UNLISTED_COST = 0.5, 1.0
 _LINES_HEARD = 3
+_JITTER = 0.05
 
 
 def reworkings(layouts: LineLayouts, number: int, texts: Texts, breadth: int, seed: int) -> dict[Texts, float]:
@@ -28,7 +32,7 @@ def reworkings(layouts: LineLayouts, number: int, texts: Texts, breadth: int, se
     fills = _likeliest(filler.fills(breadth, derive_seed(seed, number, breadth)), line.all_keywords, breadth)
     worths = layouts.poet.workshop.critic.worth([fill.trial for fill in fills]) if fills else []
     heard = content_lemmas(" ".join(around[max(number - _LINES_HEARD, 0) : number + _LINES_HEARD + 1]))
-    scores = {}
+    scores, random = {}, np.random.default_rng(derive_seed(seed, number))
     for chosen in _compatible(list(zip(fills, worths, strict=True))):
         text, new = _filled([fill for fill, _ in chosen]), " ".join(fill.words for fill, _ in chosen)
         if _is_new(layouts, line.reworks or "", text) and all(has_phrase(text, word) for word in line.required):
@@ -37,7 +41,10 @@ def reworkings(layouts: LineLayouts, number: int, texts: Texts, breadth: int, se
                 sum(math.log(worth + 0.02) for _, worth in chosen)
                 + _KEYWORD_CREDIT * sum(has_phrase(new, word) for word in line.keywords)
                 - _LOST_IMAGE_COST * ((line.image or "") not in text)
+                - _TOUCH_COST * any(one.gap.distance(other.gap) == 0 for (one, _), (other, _) in pairwise(chosen))
+                - _UNLISTED_COST * sum(not fill.is_listed for fill, _ in chosen)
                 - ECHO_COST * echoes
+                + _JITTER * random.gumbel()
             )
     return scores
 
@@ -58,7 +65,11 @@ def _likeliest(fills: Sequence[Fill], keywords: Sequence[str], breadth: int) -> 
 
 def _compatible(judged: Sequence[tuple[Fill, float]]) -> Iterator[Sequence[tuple[Fill, float]]]:
     yield from ([entry] for entry in judged)
-    yield from (pair for pair in combinations(judged, 2) if pair[0][0].gap.is_clear_of(pair[1][0].gap))
+    for pair in combinations(judged, 2):
+        (one, _), (other, _) = pair
+        # Each change was judged with no thought of the other, so only listed words are trusted side by side.
+        if one.gap.distance(other.gap) >= (0 if one.is_listed and other.is_listed else 1):
+            yield pair
 
 
 def _filled(fills: Sequence[Fill]) -> str:
@@ -74,6 +85,7 @@ def _is_new(layouts: LineLayouts, example: str, text: str) -> bool:
     return (
         changed_words(example, text) >= LEAST_NEW_WORDS
         and not content_lemmas(text) <= content_lemmas(example)
-        and all(word != following for word, following in pairwise(words))
+        and articles_agree(text)
+        and not stutters(text)
         and tuple(words) not in layouts.poet.words.known_lines
     )

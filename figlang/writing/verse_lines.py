@@ -52,7 +52,8 @@ class LineWriter:
             self._new_line(number, texts, ending, output)
             for (texts, ending, _), found in zip(jobs, outputs, strict=True)
             for output in found
-            if tuple(lower_words(output.text)) not in self.poet.words.known_lines and articles_agree(output.text)
+            if tuple(lower_words(output.text)) not in self.poet.words.known_lines
+            if articles_agree(output.text) and not stutters(output.text)
         ]
 
     def _requests(
@@ -102,6 +103,10 @@ class LineWriter:
         echoes = 2 * (len(words) - len(set(words))) + len(set(words) & nearby - wanted)
         promise = output.fluency + _GROUNDED_CREDIT * ending.is_grounded + 3 * ending.nearness - ECHO_COST * echoes
         return NewLine((*texts[:number], text, *texts[number + 1 :]), trial, promise, echoes)
+
+
+def stutters(text: str) -> bool:
+    return any(word == following for word, following in pairwise(lower_words(text)))
 
 
 def articles_agree(text: str) -> bool:

@@ -6,7 +6,6 @@ base:
   name: google/flan-t5-large
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 data: [data/*.jsonl.gz]
-thesaurus: [thesaurus.jsonl]
 swap_genders: true
 data_origin: Written for this project by a language model, row by row, and checked by script for form.
 limits: >-

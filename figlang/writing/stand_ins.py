@@ -1,0 +1,25 @@
+"""The words that the example poems list as fit to stand in for their own, line by line."""
+
+from collections.abc import Iterable, Set
+from itertools import combinations
+
+from figlang.adapters.rows import Work
+from figlang.figures.words import content_lemmas
+from figlang.prosody.meter import fits
+from figlang.writing.gaps import Gap, gaps_in
+
+
+class StandIns:
+    def __init__(self, poems: Iterable[Work]) -> None:
+        self._by_line = {line.text: line.stand_ins for poem in poems for line in poem.lines if line.stand_ins}
+
+    def fitting(self, gap: Gap, meter: str) -> list[str]:
+        """Those that scan in the gap."""
+        listed = self._by_line.get(gap.line, ())
+        others = (other for own, *others in listed if own == gap.words for other in others)
+        return [other for other in others if fits(other, meter[gap.start : gap.end])]
+
+    def suffice(self, line: str, meter: str, kept: Set[str] = frozenset()) -> bool:
+        """Whether two words of the line can be changed with these alone, leaving the lemmas in `kept`."""
+        gaps = [gap for gap in gaps_in(line) if self.fitting(gap, meter) and not kept & content_lemmas(gap.words)]
+        return any(one.distance(other) >= 0 for one, other in combinations(gaps, 2))
