@@ -7,7 +7,7 @@ from figlang.adapters.rows import Work, WorkLine
 from figlang.core.validation import parse_yaml
 from figlang.prosody.meter import slack_places, syllable_count
 from figlang.writing.gaps import gaps_in
-from figlang.writing.passage_plans import _kin_in
+from figlang.writing.passage_plans import _feasts_in, _kin_in
 from figlang.writing.passages import _sentence_runs
 from figlang.writing.plan import Plan
 from figlang.writing.recasting import Hero, is_first_person, recast
@@ -103,3 +103,7 @@ def test_a_line_is_slack_where_its_beats_fall_on_slight_words():
 def test_kin_are_known_by_any_of_their_names():
     assert _kin_in("my grandmother's hands") == _kin_in("Two Grandmas") != _kin_in("My father's hands")
     assert not _kin_in("The season turns")
+
+
+def test_a_feast_is_known_in_the_possessive():
+    assert _feasts_in("Valentine's Day") == _feasts_in("a late valentine") != _feasts_in("Christmas Eve")

@@ -34,6 +34,8 @@ _KIN = (
     "grandfather grandpa granddad",
     *word_set("sister brother daughter son wife husband aunt uncle"),
 )
+# Nor is one feast any use in a poem for another, or for none.
+_FEASTS = word_set("christmas thanksgiving easter halloween diwali hanukkah passover eid ramadan valentine")
 
 
 class PassagePlanner:
@@ -45,6 +47,7 @@ class PassagePlanner:
         self._random = np.random.default_rng(seed)
         self._used: set[int] = set()
         self._title, self._kin = content_lemmas(layouts.plan.title), _kin_in(layouts.plan.title)
+        self._feasts = _feasts_in(" ".join(layouts.plan.own_words))
 
     def plan(self, keywords: Sequence[str]) -> None:
         number = 0
@@ -96,6 +99,8 @@ class PassagePlanner:
             return False
         if self._kin and (named := _kin_in(passage.text)) and not named & self._kin:
             return False
+        if not _feasts_in(passage.text) <= self._feasts:
+            return False
         texts = list(self._layouts.fixed_texts())
         for place, example in enumerate(passage.lines, number):
             if not self._is_welcome(example) or not self._layouts.may_rework(place, tuple(texts), example.text):
@@ -113,7 +118,7 @@ class PassagePlanner:
         return (
             _CREDIT_A_LINE * len(passage.lines)
             + _OPENING_CREDIT * (passage.first == 0)
-            + _TURN_CREDIT * passage.turns * (1 if number == self._form.turn else -1)
+            + _TURN_CREDIT * passage.turns * (1 if number == self._form.turn else -2)
             + _FIGURE_CREDIT * (min(figures, 1) if self._wanted > 0 else -figures)
             + _TITLE_WORD_CREDIT * len(own & self._title - said) / max(len(self._title), 1)
             - _ECHO_COST * len(own & said - self._title)
@@ -125,6 +130,10 @@ class PassagePlanner:
         meter = self._form.meters[number]
         is_hard = not self._layouts.poet.stand_ins.suffice(line.text, meter, self._title)
         return _HARD_LINE_COST * is_hard + _SLACK_COST * max(slack_places(line.text, meter) - 1, 0)
+
+
+def _feasts_in(text: str) -> set[str]:
+    return {stem(word) for word in lower_words(text)} & _FEASTS
 
 
 def _kin_in(text: str) -> set[str]:

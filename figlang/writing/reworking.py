@@ -10,6 +10,7 @@ import numpy as np
 from figlang.decoding.constraints import has_phrase
 from figlang.decoding.search import derive_seed
 from figlang.figures.words import content_lemmas, content_words, lower_words
+from figlang.prosody.meter import slack_places
 from figlang.writing.gap_fills import Fill, GapFiller
 from figlang.writing.line_layouts import LineLayouts, Texts
 from figlang.writing.verse_lines import ECHO_COST, articles_agree, stutters
@@ -18,7 +19,7 @@ from figlang.writing.verse_lines import ECHO_COST, articles_agree, stutters
 LEAST_NEW_WORDS = 2
 _JUDGED_FULL, _JUDGED_SLIGHT, _JUDGED_KEYED = 7, 3, 3
 _KEYWORD_CREDIT, _LOST_IMAGE_COST = 0.2, 1.0
-_TOUCH_COST, _UNLISTED_COST = 0.5, 1.0
+_TOUCH_COST, _UNLISTED_COST, _SLACK_COST = 0.5, 1.0, 0.3
 _LINES_HEARD = 3
 _JITTER = 0.05
 
@@ -43,6 +44,7 @@ def reworkings(layouts: LineLayouts, number: int, texts: Texts, breadth: int, se
                 - _LOST_IMAGE_COST * ((line.image or "") not in text)
                 - _TOUCH_COST * any(one.gap.distance(other.gap) == 0 for (one, _), (other, _) in pairwise(chosen))
                 - _UNLISTED_COST * sum(not fill.is_listed for fill, _ in chosen)
+                - _SLACK_COST * slack_places(text, layouts.form.meters[number])
                 - ECHO_COST * echoes
                 + _JITTER * random.gumbel()
             )
