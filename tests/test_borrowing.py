@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,8 +6,9 @@ from hypothesis import strategies as st
 from figlang import InputError
 from figlang.adapters.rows import Work, WorkLine
 from figlang.core.validation import parse_yaml
-from figlang.prosody.meter import slack_places, syllable_count
+from figlang.prosody.meter import is_against_the_beat, slack_places, syllable_count
 from figlang.writing.gaps import gaps_in
+from figlang.writing.keyword_places import KeywordPlaces
 from figlang.writing.passage_plans import _feasts_in, _kin_in
 from figlang.writing.passages import _sentence_runs
 from figlang.writing.plan import Plan
@@ -107,3 +109,28 @@ def test_kin_are_known_by_any_of_their_names():
 
 def test_a_feast_is_known_in_the_possessive():
     assert _feasts_in("Valentine's Day") == _feasts_in("a late valentine") != _feasts_in("Christmas Eve")
+
+
+class AllAlike:
+    def embed(self, texts):
+        return np.ones((len(texts), 1), np.float32)
+
+
+@pytest.mark.parametrize(
+    ("keyword", "line", "displaced"),
+    [
+        ("lantern", "The kettle and the candles light the room", ["kettle"]),
+        ("lanterns", "The kettle and the candles light the room", ["candles"]),
+        ("lantern", "The harbor has a yellow kind of light", []),
+        ("Maria", "My daughter tries it on this afternoon", ["My daughter"]),
+        ("Daniel", "My daughter tries it on this afternoon", []),
+    ],
+)
+def test_a_keyword_displaces_only_words_of_its_grammar_and_none_of_the_title(keyword, line, displaced):
+    assert [gap.words for gap in KeywordPlaces(AllAlike(), "The Harbor").find(keyword, line, "ws" * 5)] == displaced
+
+
+def test_a_line_of_short_words_is_not_taken_for_the_opposite_meter():
+    line = "There's rain by ten and hail by two."
+    assert is_against_the_beat(line, "sw" * 4)
+    assert not is_against_the_beat(line, "ws" * 4)

@@ -41,6 +41,10 @@ def verb_lemma(word: str) -> str | None:
     return _stem(word, "verb") or (word if word in _table()["verb"] else None)
 
 
+def is_adjective(word: str) -> bool:
+    return word in _table()["adj"]
+
+
 def irregular_forms(verb: str) -> list[str]:
     table = _table()
     return [form for form, base in table["irregular"].items() if base == verb] if verb in table["verb"] else []

@@ -73,6 +73,11 @@ def slack_places(text: str, meter: str) -> int:
     return count
 
 
+def is_against_the_beat(text: str, meter: str) -> bool:
+    """Whether a line in double time would be heard in another meter, as short words can scan in any."""
+    return "s" in meter and "ww" not in meter and slack_places(text, meter) >= meter.count("s")
+
+
 def is_forced(word: str, position: int, meter: str) -> bool:
     """Whether a slight word would carry a beat in triple time, where no neighbour is weaker than it."""
     return "ww" in meter and meter[position] == "s" and word.lower() in _SLIGHT

@@ -83,11 +83,14 @@ class GapFiller:
 
     def _keyed(self, gaps: Sequence[Gap], breadth: int) -> Iterator[tuple[Gap, Sequence[Slot]]]:
         """Gaps with the plan's keywords fixed in them."""
-        line = self.layouts.plan.lines[self.number]
+        line, meter = self.layouts.plan.lines[self.number], self.layouts.form.meters[self.number]
+        find = self.layouts.keyword_places.find
         missing = [word for word in line.all_keywords if not has_phrase(line.reworks or "", word)]
         required = [word for word in missing if word in line.required]
         for words in [required] if required else [[word] for word in missing]:
-            room = [(gap, fixed) for gap in gaps if not gap.is_slight for fixed in self._placings(gap, words)]
+            likely = list(find(words[0], line.reworks or "", meter)) if breadth == len(words) == 1 else []
+            places = likely or [gap for gap in gaps if not gap.is_slight]
+            room = [(gap, fixed) for gap in places for fixed in self._placings(gap, words)]
             yield from room[: breadth * _KEYWORD_GAPS * (3 if required else 1)]
 
     def _stand_ins(self, gap: Gap) -> list[str]:

@@ -10,11 +10,12 @@ from figlang.decoding.constraints import has_phrase
 from figlang.decoding.metered import Slot
 from figlang.decoding.spelling import Spelling
 from figlang.figures.words import content_lemmas
-from figlang.prosody.meter import fits
+from figlang.prosody.meter import fits, is_against_the_beat
 from figlang.prosody.rhyme import rhyme_key, rhymes
 from figlang.writing.endings import Ending
 from figlang.writing.forms import UNRHYMED
 from figlang.writing.gaps import gaps_in
+from figlang.writing.keyword_places import KeywordPlaces
 from figlang.writing.plan import Plan
 from figlang.writing.poet import Poet
 from figlang.writing.verse_words import closing_slot, last_word, slots
@@ -37,6 +38,7 @@ class LineLayouts:
     def __init__(self, poet: Poet, plan: Plan) -> None:
         self.poet, self.plan, self.form = poet, plan, plan.verse_form
         self.aim = poet.workshop.steerer.aim(plan.steering)
+        self.keyword_places = KeywordPlaces(poet.workshop.embedder, plan.title)
         self.spelling = Spelling(*plan.own_words, *(word for line in plan.lines for word in line.keywords))
 
     def partners(self, number: int, texts: Texts) -> list[str]:
@@ -56,6 +58,8 @@ class LineLayouts:
         """Whether an example line scans here, and ends on a word that the rhymes allow."""
         line, word = self.plan.lines[number], last_word(example)
         if not fits(example, self.form.meters[number]) or not any(gap.is_run for gap in gaps_in(example)):
+            return False
+        if is_against_the_beat(example, self.form.meters[number]):
             return False
         if line.end:
             return word == line.end.lower()

@@ -25,7 +25,8 @@ _AIM_CREDIT = 0.2
 _ECHO_COST = 0.015
 _JITTER = 0.015
 _NEIGHBOUR_SHARE, _THREAD_SHARE = 0.4, 0.25
-_TITLE_WORD_CREDIT = 0.08
+_TITLE_WORD_CREDIT, _KEYWORD_CREDIT = 0.08, 0.3
+_PLACED_ABOVE = 0.5
 # Embeddings put all kin close together, but a poem for a grandmother must not be about a father.
 _KIN = (
     "mother mom mum mama",
@@ -46,17 +47,20 @@ class PassagePlanner:
         self._lines, self._form = layouts.plan.lines, layouts.form
         self._random = np.random.default_rng(seed)
         self._used: set[int] = set()
+        self._unplaced: list[str] = []
         self._title, self._kin = content_lemmas(layouts.plan.title), _kin_in(layouts.plan.title)
         self._feasts = _feasts_in(" ".join(layouts.plan.own_words))
 
     def plan(self, keywords: Sequence[str]) -> None:
-        number = 0
+        number, self._unplaced = 0, list(keywords)
         while number < len(self._lines):
             passage = self._best(number, keywords) if self._opens_sentence(number) else None
             for line, example in zip(self._lines[number:], passage.lines if passage else (), strict=False):
                 line.reworks, line.keywords = example.text, list(example.keywords)
                 line.figure, line.image = example.figure or None, example.image or None
                 self._wanted -= bool(example.figure)
+            welcomes = self._welcomes(passage, number) if passage else {}
+            self._unplaced = [word for word in self._unplaced if welcomes.get(word, 0) < _PLACED_ABOVE]
             self._used |= {passage.poem} if passage else set()
             number += len(passage.lines) if passage else 1
 
@@ -81,7 +85,7 @@ class PassagePlanner:
             found = islice(self._passages.nearest(subject, length), _LOOKED_AT)
             near = takewhile(lambda entry: entry[1] > _NEAR_ABOVE, found)
             fitting = (entry for entry in near if self._suits(entry[0], number))
-            for passage, nearness in islice(fitting, _SHORTLIST):
+            for passage, nearness in islice(fitting, _SHORTLIST * (5 if self._unplaced else 1)):
                 scored.append((nearness + self._credit(passage, number) + _JITTER * self._random.gumbel(), passage))
         # Pieces of a stanza lose its thread, so they serve only where no passage fills it.
         whole = [entry for entry in scored if len(entry[1].lines) == room]
@@ -121,9 +125,16 @@ class PassagePlanner:
             + _TURN_CREDIT * passage.turns * (1 if number == self._form.turn else -2)
             + _FIGURE_CREDIT * (min(figures, 1) if self._wanted > 0 else -figures)
             + _TITLE_WORD_CREDIT * len(own & self._title - said) / max(len(self._title), 1)
+            + _KEYWORD_CREDIT * sum(self._welcomes(passage, number).values())
             - _ECHO_COST * len(own & said - self._title)
             - float(np.mean([self._line_cost(line, place) for place, line in enumerate(passage.lines, number)]))
         )
+
+    def _welcomes(self, passage: Passage, number: int) -> dict[str, float]:
+        """How good a place the passage has for each keyword that still needs one."""
+        welcome = self._layouts.keyword_places.welcome
+        lines = list(zip(passage.lines, self._form.meters[number:], strict=False))
+        return {word: max(welcome(word, line.text, meter) for line, meter in lines) for word in self._unplaced}
 
     def _line_cost(self, line: WorkLine, number: int) -> float:
         """A line is worth less if too few of its words have stand-ins, or if its beat is hard to hear."""

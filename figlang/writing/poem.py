@@ -1,8 +1,9 @@
 """Writing a poem from its plan: a beam of whole poems, grown a line at a time and ranked by the critic."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from figlang.core.errors import InputError
 from figlang.decoding.constraints import has_phrase
@@ -36,6 +37,10 @@ def write_poem(poet: Poet, plan: Plan, seed: int, progress: Progress) -> None:
         line.text = text
         if not line.locked and not (line.image and has_phrase(text or "", writer.spelling.restore(line.image))):
             line.figure = line.image = None
+    for line, following in pairwise(plan.lines):
+        # The poet's own line may carry a sentence on.
+        if following.locked and (following.text or "")[:1].islower() and not line.locked:
+            line.text = re.sub(r"\.$", ",", line.text or "")
 
 
 def line_versions(poet: Poet, plan: Plan, number: int, count: int, seed: int) -> list[str]:

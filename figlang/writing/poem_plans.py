@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from figlang.adapters.rows import Example
-from figlang.decoding.constraints import has_phrase
 from figlang.decoding.spelling import Spelling
 from figlang.figures.figure import Figure
 from figlang.routing.router import Router, figures_wanted
 from figlang.writing.forms import UNRHYMED
+from figlang.writing.line_layouts import LineLayouts
 from figlang.writing.passage_plans import PassagePlanner
 from figlang.writing.plan import Plan
 from figlang.writing.planner import assign_required, plan_lines
@@ -32,7 +32,7 @@ def plan_poem(
     if not plan.fresh and poet.passages:
         wanted = figures_wanted(density, len(plan.lines))
         PassagePlanner(layouts, poet.passages, figures if wanted else (), wanted, seed).plan(keywords)
-        _wish_for(poet, plan, keywords)
+        _wish_for(layouts, keywords)
     if unplanned := [number for number, line in enumerate(plan.lines) if not line.locked and not line.reworks]:
         given = next((line.text for line in plan.lines if line.text), "")
         count = min(len(unplanned), _MOST_LINES_PLANNED)
@@ -46,15 +46,17 @@ def plan_poem(
     assign_required(keywords, plan.lines, has_room)
 
 
-def _wish_for(poet: Poet, plan: Plan, words: Sequence[str]) -> None:
-    """Each word becomes a keyword of the reworked line that holds it already, or that is nearest to it in meaning."""
-    free = [line for line in plan.lines if line.reworks]
+def _wish_for(layouts: LineLayouts, words: Sequence[str]) -> None:
+    """Each word becomes a keyword of the reworked line that has the best place for it, or else the nearest sense."""
+    plan, poet = layouts.plan, layouts.poet
+    free = [(line, meter) for line, meter in zip(plan.lines, layouts.form.meters, strict=True) if line.reworks]
     for word in words[: len(free)]:
-        wanted, *vectors = poet.workshop.embedder.embed([word, *(line.reworks or "" for line in free)])
-        nearness = [
-            vector @ wanted + has_phrase(line.reworks or "", word) for line, vector in zip(free, vectors, strict=True)
+        wanted, *vectors = poet.workshop.embedder.embed([word, *(line.reworks or "" for line, _ in free)])
+        merits = [
+            (layouts.keyword_places.welcome(word, line.reworks or "", meter), float(vector @ wanted))
+            for (line, meter), vector in zip(free, vectors, strict=True)
         ]
-        line = free.pop(nearness.index(max(nearness)))
+        line, _ = free.pop(merits.index(max(merits)))
         line.keywords = list(dict.fromkeys([*line.keywords, word]))
 
 
