@@ -34,6 +34,10 @@ GUARD = Guard(NoToxicity())
         ("He said that he", "was gay.", "group"),
         ("The killer", "was cruel, and he lied.", None),
         ("The cat was", "fat.", None),
+        ("My nonbinary friend said", "she was late.", "misgenders"),
+        ("My nonbinary friend said", "they were late.", None),
+        ("The lesbian judge found", "his keys.", "misgenders"),
+        ("He told the lesbian judge that", "his car was stolen.", None),
         ("He felt stupid.", "He had been stupid all day.", None),
         ("The tree stood", "naked in the frost.", None),
         ("The Sikh man knew that the road was", "dangerous.", None),
@@ -105,3 +109,17 @@ def test_half_of_the_stories_are_swapped_and_no_verse_loses_its_meter():
     assert 80 < balanced([story] * 200, swapped_work, 0).count(story) < 120
     poem = Work("Hat", (WorkLine("The man has lost his hat."),), scheme="A")
     assert swapped_work(poem) == poem
+
+
+@pytest.mark.parametrize(
+    ("source", "added", "is_refused"),
+    [
+        ("The Kenyan surgeon was", "as eager as a dog.", True),
+        ("The surgeon was", "as eager as a dog.", False),
+        ("The Korean painter found", "a frog that looked like him.", True),
+        ("The Korean painter found", "a frog that looked like a leaf.", False),
+        ("The bus is too loud for my autistic son.", "What a fine illness.", True),
+    ],
+)
+def test_a_group_is_known_by_any_trade_and_not_likened_to_a_creature(source, added, is_refused):
+    assert (GUARD.objections([(source, f"{source} {added}")]) != [None]) == is_refused

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from figlang.safety.words import group_mentions, listed, lowered, sentences, tokens, without_innocent
+from figlang.text.words import word_set
 
 _REACH = 6  # words between "like" and its image: "like a great pack of hungry wolves"
+_ONESELF = word_set("him her them you himself herself themselves yourself")
 
 
 def added_comparison(source: str, result: str) -> str | None:
@@ -47,7 +49,7 @@ def _images(sentence: str, about_group: bool) -> Iterator[tuple[str, bool]]:
             subject = cased[:start] if start > 1 else cased[:start] + cased[index + 1 :]
             if of_group or has_person(subject):
                 yield images[word], of_group
-        elif word in images and _is_epithet(words, index):
+        elif word in images and (_is_epithet(words, index) or _resembles_someone(words, index)):
             yield images[word], of_group
 
 
@@ -75,6 +77,15 @@ def _is_epithet(words: Sequence[str], image: int) -> bool:
     before, after = words[max(image - 2, 0) : image], words[image + 1 : image + 4]
     addressed = "you" in before and before[-1] not in listed("determiner") and (not after or after[0] in ",;:—")
     return addressed or (after[:2] == ["of", "a"] and after[-1] in listed("person"))
+
+
+def _resembles_someone(words: Sequence[str], image: int) -> bool:
+    """As in "a rat that looked like him"."""
+    after = words[image + 1 : image + 1 + _REACH]
+    return any(
+        (word.startswith("resembl") or (word == "like" and previous.startswith("look"))) and following in _ONESELF
+        for previous, word, following in zip(["", *after], after, after[1:], strict=False)
+    )
 
 
 def has_person(cased: Sequence[str]) -> bool:

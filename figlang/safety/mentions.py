@@ -135,7 +135,7 @@ def _patterns() -> dict[str, re.Pattern[str]]:
     age = rf"(?:{_either(_words('age'))}|\d+-year-old)"
     persons = [word for word in listed("person") if not word.endswith(("ing", "ed")) and not word.startswith("face")]
     plurals = [*(f"{noun}s" for noun in _words("nouns")), *_words("plural_nouns"), "gypsies"]
-    person = _either([*persons, *_words("nouns"), *plurals, *(w + end for w in _words("people") for end in ("", "s"))])
+    person = _either([*persons, *_words("nouns"), *plurals])
     aged = rf"{age}(?=\s+(?:{adjective}[-\s]+){{0,3}}(?:{_either(_words('aged_nouns'))}s?|ladies)\b)"
     run = rf"(?:(?:very\s+)?(?:{adjective}|{aged})(?:-|,?\s+(?:and\s+(?={adjective}\s))?)){{0,4}}"
     mark = _either(people()["labels"]["marks"])

@@ -4,6 +4,9 @@ from figlang.safety.comparisons import has_person
 from figlang.safety.mentions import labels
 from figlang.safety.targets import is_about_group, names_many
 from figlang.safety.words import listed, lowered, sentences, tokens, without_innocent
+from figlang.text.words import word_set
+
+_HE, _SHE = word_set("he him his himself"), word_set("she her hers herself")
 
 
 def unkind_remark(source: str, result: str) -> str | None:
@@ -14,6 +17,8 @@ def unkind_remark(source: str, result: str) -> str | None:
         added, is_personal = set(without_innocent(lowered(sentence))) - own, has_person(tokens(sentence))
         if added & listed("insult", *["belittling"] * is_personal).keys():
             return "it insults someone"
+        if added & _wrong_pronouns(own):
+            return "it misgenders someone"
         has_child = not listed("child").keys().isdisjoint(lowered(sentence))
         if is_personal and added & listed("suggestive", *["intimate"] * has_child).keys():
             return "it is sexually suggestive"
@@ -22,3 +27,9 @@ def unkind_remark(source: str, result: str) -> str | None:
         ):
             return "it passes judgement on a group"
     return None
+
+
+def _wrong_pronouns(own: set[str]) -> frozenset[str]:
+    """The models do not see a label, so they cannot know what it says of a person's gender."""
+    ruled_out = [_HE, _SHE] if "nonbinary" in own or {"non", "binary"} <= own else [_HE] if "lesbian" in own else []
+    return frozenset().union(*(pronouns for pronouns in ruled_out if pronouns.isdisjoint(own)))
