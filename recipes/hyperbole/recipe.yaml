@@ -14,5 +14,5 @@ data_origin: Sentence pairs written for this project by a language model, row by
 limits: >-
   It reuses a shipped exaggeration, and many have the shape "X enough to ...".
 judged: >-
-  Apt / keep %, for the first suggestion on 40 fresh sentences, by three model raters (see docs/quality.md): 61 / 41.
+  Apt / keep %, for the first suggestion on 40 fresh sentences, by three model raters (see docs/quality.md): 75 / 35.
 training: {passes: 1, most_rows: 1000, batch_size: 16, validation: 0.03, start_from: reuse}

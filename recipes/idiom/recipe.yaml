@@ -14,5 +14,5 @@ data_origin: Sentence pairs written for this project by a language model, row by
 limits: >-
   An idiom is a stock phrase by nature, and many here are British. Its tone is set to comic so that the router uses it only when asked, and so that it is declined on grave subjects.
 judged: >-
-  Apt / keep %, for the first suggestion on 40 fresh sentences, by three model raters (see docs/quality.md): 57 / 49.
+  Apt / keep %, for the first suggestion on 40 fresh sentences, by three model raters (see docs/quality.md): 72 / 33.
 training: {passes: 1, most_rows: 1000, batch_size: 16, learning_rate: 0.0008, validation: 0.01, start_from: idiom}

@@ -17,6 +17,6 @@ limits: >-
   It often only puts two adjectives before a noun, which is apt but flat. It can borrow the details of another
   subject, or add some that the story contradicts.
 judged: >-
-  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 86 / 56 on the short test
-  inputs, and 79 / 34 on fresh ones.
+  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 79 / 57 on the short test
+  inputs, and 76 / 39 on fresh ones.
 training: {rank: 4, passes: 1, most_rows: 400, batch_size: 16, learning_rate: 0.0007, validation: 0.015, start_from: imagery}

@@ -17,6 +17,6 @@ limits: >-
   It can shift the meaning, or put a noun where an adjective stood ("You make me feel a boat drawn up above the
   tide"). Invented metaphors are seldom apt.
 judged: >-
-  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 72 / 39 on the public test
-  inputs, and 73 / 43 on fresh ones.
+  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 72 / 44 on the public test
+  inputs, and 74 / 32 on fresh ones.
 training: {rank: 4, passes: 1, most_rows: 1500, batch_size: 16}

@@ -18,6 +18,6 @@ limits: >-
   A good pun is nearly always a shipped example, and some of those turn on well-known word pairs. On a pair that no
   example has, the sentence seldom supports both meanings.
 judged: >-
-  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 69 / 42 on the public word
-  pairs, and 100 / 54 on fresh topics.
+  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 71 / 46 on the public word
+  pairs, and 98 / 63 on fresh topics.
 training: {rank: 4, passes: 1, most_rows: 1300, batch_size: 16}

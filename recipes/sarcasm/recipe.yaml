@@ -16,6 +16,6 @@ data_origin: >-
 limits: >-
   The consequence can belong to a neighbouring situation. In a sentence with two complaints, only one is reversed.
 judged: >-
-  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 74 / 50 on the public test
-  inputs, and 81 / 56 on fresh ones.
+  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 71 / 51 on the public test
+  inputs, and 68 / 51 on fresh ones.
 training: {rank: 4, passes: 1, most_rows: 1100, batch_size: 16}

@@ -7,10 +7,12 @@ base:
   revision: 0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a
 data: [data/*.jsonl.gz]
 swap_genders: true
-data_origin: Written for this project by a language model, row by row, and checked by script for form.
+data_origin: >-
+  Written for this project by a language model, row by row, and checked by script for form. So were the stand-ins of
+  each line. The examples now number 4,878 poems; the weights were trained on the earlier rows.
 limits: >-
-  A reworked line keeps most of its example's words, and the changes often weaken it. Composed lines scan and rhyme,
-  but seldom make sense.
+  A reworked line keeps most of its example's words, and its new ones are mostly that line's listed stand-ins. The
+  words that the adapter proposes itself often spoil a line. Composed lines scan and rhyme, but seldom make sense.
 judged: >-
   Apt / keep %, for quatrains, by three model raters (see docs/quality.md): 48 / 16.
 training: {rank: 8, passes: 1, most_rows: 380, batch_size: 16, learning_rate: 0.0006, validation: 0.004, seed: 1, start_from: verse}
