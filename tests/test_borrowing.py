@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -89,6 +91,14 @@ def test_a_stand_in_is_offered_only_in_its_own_line_and_where_it_scans():
     assert for_river("The river burst its banks in May.") == []
     assert stand_ins.suffice(line.text, "ws" * 4)
     assert not stand_ins.suffice("The river burst its banks in May.", "ws" * 4)
+
+
+def test_an_image_survives_its_listed_stand_ins_and_no_other_change():
+    line = WorkLine("The river runs like polished glass.", stand_ins=(("polished", "molten"), ("runs", "slides")))
+    reworded = partial(StandIns([Work("Mill", (line,))]).as_reworded, "like polished glass", line.text)
+    assert reworded("The river slides like molten glass.") == "like molten glass"
+    assert reworded("The water slides like polished glass.") == "like polished glass"
+    assert reworded("The river runs by broken glass.") is None
 
 
 def test_a_negation_is_never_cut_from_a_line():

@@ -35,6 +35,8 @@ def write_poem(poet: Poet, plan: Plan, seed: int, progress: Progress) -> None:
             progress(place, text or "")
     for line, text in zip(plan.lines, next(iter(beam)), strict=True):
         line.text = text
+        if line.image and line.reworks and not line.locked:
+            line.image = poet.stand_ins.as_reworded(line.image, line.reworks, text or "")
         if not line.locked and not (line.image and has_phrase(text or "", writer.spelling.restore(line.image))):
             line.figure = line.image = None
     for line, following in pairwise(plan.lines):
@@ -85,7 +87,7 @@ def _drop_outdated_examples(writer: LineWriter) -> None:
     if plan.fresh or not any(examples) or not writer.poet.passages:
         return
     for number, (line, example) in enumerate(zip(plan.lines, examples, strict=True)):
-        if example and (line.locked or (line.image or "") in example):
+        if example and (line.locked or any((line.image or "") in own for own in (example, line.text or ""))):
             fits = line.locked or writer.layouts.may_rework(number, _locked(plan), example)
             line.reworks = example if fits else None
 
