@@ -14,7 +14,7 @@ from figlang.writing.keyword_places import KeywordPlaces
 from figlang.writing.passage_plans import _feasts_in, _kin_in
 from figlang.writing.passages import _sentence_runs
 from figlang.writing.plan import Plan
-from figlang.writing.recasting import Hero, is_first_person, recast
+from figlang.writing.recasting import Hero, _first_name, is_first_person, recast
 from figlang.writing.reworking import changed_words
 from figlang.writing.stand_ins import StandIns
 
@@ -144,3 +144,15 @@ def test_a_line_of_short_words_is_not_taken_for_the_opposite_meter():
     line = "There's rain by ten and hail by two."
     assert is_against_the_beat(line, "sw" * 4)
     assert not is_against_the_beat(line, "ws" * 4)
+
+
+@pytest.mark.parametrize(
+    ("opening", "name"),
+    [
+        ("Rabbi Stein baked bread.", "Rabbi Stein"),
+        ("Mrs. Park met Ben.", "Mrs. Park"),
+        ("That day Ben met Aunt Rosa.", "Ben"),
+    ],
+)
+def test_the_hero_is_the_first_person_named_and_keeps_a_title(opening, name):
+    assert _first_name(None, opening) == name

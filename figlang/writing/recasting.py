@@ -22,7 +22,10 @@ _FORMS = {
 _NARRATOR = re.compile(r"\b(?:I|[Mm]e|[Mm]y|(?<!\bthe )(?<!\ba )[Mm]ine|[Mm]yself)\b")
 _SINGULAR_VERB = re.compile(r"\bI( (?:still|really|never|too|also))? was")
 _WITH_ANOTHER = re.compile(r"^My ((?:best |little |old )?\w+) and I\b")
-_TITLED = re.compile(r"\b(?:Mrs?|Ms|Dr|Miss|Aunt|Uncle)\.? [A-Z]\w+")
+_TITLED = re.compile(
+    r"\b(?:(?:Mrs?|Ms|Dr)\.?|Miss|Aunt|Uncle|Grandma|Grandpa|Father|Sister|Rabbi|Imam|Pastor|Captain|Officer|Professor"
+    r"|Doctor|Nurse|Judge|Coach|Chef|Farmer|Little|Young|Old) [A-Z]\w+"
+)
 # With smaller log odds than this for a name's sex, its bearer is "they".
 _SURE_ABOVE = 1.0
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
@@ -58,10 +61,8 @@ def hero_of(model: LanguageModel, opening: str) -> Hero:
 
 def _first_name(model: LanguageModel, opening: str) -> str:
     """A name that is also a word, such as Grace, is told from the word by the base model."""
-    if found := _TITLED.search(opening):
-        return found[0]
-    names, first = characters_of([opening]), stem("".join(WORD.findall(opening)[:1]))
-    if first not in names and first.istitle() and not is_function_word(first):
+    names, first = [*_TITLED.findall(opening), *characters_of([opening])], stem("".join(WORD.findall(opening)[:1]))
+    if not any(name.startswith(first) for name in names) and first.istitle() and not is_function_word(first):
         odds = _odds(model, f'{opening} Is "{first}" the name of a person? yes or no?', "yes", "no")
         names += [first] * (odds > -_SURE_ABOVE)
     return min(names, key=opening.index, default="")
