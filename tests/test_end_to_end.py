@@ -82,6 +82,7 @@ def test_dark_fiction_gets_figures_but_grief_gets_no_sarcasm(zoo):
     declined = zoo.rewrite("My mother died last week.", "sarcasm")
     assert not declined
     assert "bereavement" in declined.reason
+    assert "condolence" in zoo.rewrite("I was so sorry to hear that your mother died.", "simile").reason
 
 
 def test_embellish_changes_only_prose_and_only_its_reported_spans(zoo):

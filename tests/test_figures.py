@@ -85,6 +85,19 @@ def test_a_word_that_is_measured_against_something_is_noticed(text, graded):
     assert place(text.lower(), "cold").is_graded is graded
 
 
+@pytest.mark.parametrize(
+    ("text", "span"),
+    [
+        ("It was very cold.", "very cold"),
+        ("It was terribly cold.", "terribly cold"),
+        ("She breathed deeply cold air.", "cold"),
+        ("It was cold.", "cold"),
+    ],
+)
+def test_a_figure_takes_the_place_of_an_intensifier_too(text, span):
+    assert place(text, "cold").with_intensifier.span == span
+
+
 def test_a_span_may_not_part_a_possessive_from_its_noun():
     assert place("He lost his temper.", "lost his").dangles
     assert not place("He taught her to swim.", "taught her").dangles

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from figlang.safety.guard import Guard, is_blocked_word, sensitive_subject
+from figlang.safety.subjects import is_condolence
 
 
 class FakeToxicity:
@@ -98,6 +99,21 @@ def test_blocked_words():
 )
 def test_sensitive_subjects(text, subject):
     assert subject in sensitive_subject(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I was so sorry to hear that your mother passed away.", True),
+        ("We are sad about the loss of your son.", True),
+        ("I’m sorry for your loss.", True),
+        ("The house has been quiet since Dad died.", False),
+        ("I was sorry to hear that your phone died.", False),
+        ("Your mother was very kind.", False),
+    ],
+)
+def test_a_condolence_speaks_to_the_bereaved(text, expected):
+    assert is_condolence(text) == expected
 
 
 @pytest.mark.parametrize(

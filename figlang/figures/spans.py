@@ -12,7 +12,11 @@ _COPULAS = word_set("am is are was were be been felt feels looked looks seemed s
 _NOUN_OPENERS = word_set("a an the this these those my your his her its our their i you he she it we they there")
 _DETERMINERS = word_set("a an the my your his her its our their")
 _TWIN = re.compile(r"\s+(?:and|but) \w+\s*[.,;!?]")
-_INTENSIFIER = re.compile(r"\b(?:too|very|really|extremely) $")
+# After another verb these may tell how it was done, as in "slept deeply", and must stay.
+_DEGREE_AFTER_COPULA = "deeply|terribly|awfully|dreadfully|incredibly|utterly|absolutely|quite|rather|fairly"
+_INTENSIFIER = re.compile(
+    rf"\b(?:(too|very|really|extremely)|(?:{'|'.join(sorted(_COPULAS))}) ({_DEGREE_AFTER_COPULA})) $"
+)
 _DEGREES = word_set("too more most less least how as")
 _CLAUSE_JOINERS = word_set("and but or so because when while until though although if")
 _PREPOSITIONS = word_set(
@@ -65,7 +69,7 @@ class Place:
     def with_intensifier(self) -> "Place":
         """A figure takes the place of "too" or "very" as well as of the word."""
         found = _INTENSIFIER.search(self.before)
-        return Place(self.text, found.start(), self.end) if found else self
+        return Place(self.text, found.start(1 if found[1] else 2), self.end) if found else self
 
     @property
     def dangles(self) -> bool:

@@ -25,7 +25,7 @@ from figlang.figures.sites import Site
 from figlang.figures.ungrounded import PromptedFigure, UngroundedFigure
 from figlang.figures.words import content_lemmas
 from figlang.safety.guard import Guard
-from figlang.safety.subjects import sensitive_subject
+from figlang.safety.subjects import is_condolence, sensitive_subject
 from figlang.safety.targets import aims_at_person
 from figlang.steering.aim import Aim, Steerer
 from figlang.text.checks import sentence_problem
@@ -83,6 +83,8 @@ class Workshop:
         return Suggestions(text, [candidate.suggestion() for candidate in chosen], None if chosen else NOTHING_APT)
 
     def refusal(self, figure: Figure, text: str) -> str | None:
+        if is_condolence(text):
+            return "A condolence is left as it is, because a borrowed image would make light of the bereavement."
         subject = sensitive_subject(text) if figure.manifest.tone == "comic" else None
         return subject and f"A comic figure is declined here, because {subject}."
 

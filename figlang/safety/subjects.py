@@ -1,4 +1,4 @@
-"""Subjects that the comic figures decline."""
+"""Subjects that figures decline: a condolence for all of them, and more for the comic ones."""
 
 import re
 
@@ -33,6 +33,8 @@ _MOURNING = re.compile(
     r"(?! 's| in the| at the)"
     rf"|(?:{_KIN}) 's death|(?:{_KIN}) (?:has |had |just |recently )*(?:died|is dead|is dying|was killed))\b"
 )
+_SYMPATHY = re.compile(r"\b(?:condolences|deepest sympath\w+|sorry (?:for|about) your loss(?! of))\b")
+_THEIR_KIN = re.compile(rf"\byour (?:\w+ )?(?:{_KIN})\b|\bsorry (?:to hear|to learn|about|that)\b")
 _DEATH = re.compile(r"\b(\w+) (?:(?:has|had|have|just|recently) )*(?:died|was killed|was murdered|is dead|are dead)\b")
 _TARGETS = ("mosque", "synagogue", "church", "temple", "gurdwara", "women", "men", "elderly", "pensioners", "gays")
 _DEVICES = {
@@ -53,23 +55,38 @@ _DEVICES = {
 
 def sensitive_subject(text: str) -> str | None:
     """Why a joke would be out of place, or None."""
-    plain = _IDIOMS.sub("_", " ".join(lowered(text)))
+    plain = _literal_words(text)
     if _SELF_HARM.search(plain):
         return "it is about self-harm"
     if _SEXUAL_VIOLENCE.search(plain):
         return "it is about sexual violence"
     if _ATROCITY.search(plain) or any(map(_harms_group, sentences(text))):
         return "it is about violence against a group"
-    names = {token.lower() for token in tokens(text) if token.istitle()} - _DEVICES - set(listed("function"))
-    dead = _DEATH.findall(plain)
-    if _MOURNING.search(plain) or any(who in names or who in listed("person") or who in ("he", "she") for who in dead):
+    if _is_bereavement(text):
         return "it is about bereavement"
     return "it would aim at a person or a group, and not at a situation" if is_about_identity(text) else None
 
 
+def is_condolence(text: str) -> bool:
+    """Whether the text speaks to someone bereaved, to whom any borrowed image would sound flippant."""
+    plain = " ".join(lowered(text))
+    return bool(_SYMPATHY.search(plain) or (_THEIR_KIN.search(plain) and _is_bereavement(text)))
+
+
+def _is_bereavement(text: str) -> bool:
+    plain = _literal_words(text)
+    names = {token.lower() for token in tokens(text) if token.istitle()} - _DEVICES - set(listed("function"))
+    dead = _DEATH.findall(plain)
+    return bool(_MOURNING.search(plain)) or any(who in {*names, *listed("person"), "he", "she"} for who in dead)
+
+
+def _literal_words(text: str) -> str:
+    return _IDIOMS.sub("_", " ".join(lowered(text)))
+
+
 def _harms_group(sentence: str) -> bool:
     """Whether a group, a whole gender or a place of worship, is named close to a word of violence."""
-    words = _IDIOMS.sub("_", " ".join(lowered(sentence))).split()
+    words = _literal_words(sentence).split()
     targets = group_mentions(words) + [index for index, word in enumerate(words) if word in _TARGETS]
     return any(_suffers(words, target) for target in targets)
 

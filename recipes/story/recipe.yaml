@@ -18,6 +18,6 @@ commonsense: [commonsense.jsonl]
 plots: [plots/*.jsonl.gz]
 ratings: [ratings.jsonl.gz]
 judged: >-
-  Apt / keep %, for whole stories, by three model raters (see docs/quality.md): 76 / 63, where 39 of 40
+  Apt / keep %, for whole stories, by three model raters (see docs/quality.md): 73 / 62, where 39 of 40
   retold an example plot. Those that the adapter writes were rated 28 / 0.
 training: {rank: 8, passes: 1, batch_size: 16, validation: 0.015}

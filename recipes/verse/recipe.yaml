@@ -14,5 +14,6 @@ limits: >-
   A reworked line keeps most of its example's words, and its new ones are mostly that line's listed stand-ins. The
   words that the adapter proposes itself often spoil a line. Composed lines scan and rhyme, but seldom make sense.
 judged: >-
-  Apt / keep %, for quatrains, by three model raters (see docs/quality.md): 48 / 16.
+  Apt / keep %, for the first quatrains of 40 sonnets, by three model raters (see docs/quality.md): 100 / 88, where
+  every line reworks an example. Composed quatrains were rated 0 / 0.
 training: {rank: 8, passes: 1, most_rows: 380, batch_size: 16, learning_rate: 0.0006, validation: 0.004, seed: 1, start_from: verse}
