@@ -18,6 +18,8 @@ def place_of(marked):
         ("She [ignored] the warning.", "turned a deaf ear", "turned a deaf ear to"),
         ("The gate [squeaks] at night.", "cleared its throat", "clears its throat"),
         ("The gate [squeaked] at night.", "clears its throat", "could have woken the dead"),
+        ("The detective [examined] the knife.", "peer down at", "peered down at"),
+        ("She [waved] from the platform.", "tossing her mane", "cut the air"),
     ],
 )
 def test_a_replacement_has_to_join_its_sentence(marked, broken, sound):
@@ -31,3 +33,7 @@ def test_the_future_is_kept():
 
 def test_an_aside_of_one_word_is_closed():
     assert mend(place_of("The cat [returned] at noon."), "strolled in, unabashed") == "strolled in, unabashed,"
+
+
+def test_a_participle_needs_no_past_verb_in_its_place():
+    assert not breaks_seam(place_of("The porters were [tired] by noon."), "running on fumes")

@@ -3,12 +3,17 @@
 import re
 
 from figlang.figures.spans import Place
-from figlang.figures.words import irregular_forms, lower_words, verb_lemma
+from figlang.figures.words import FUNCTION_WORDS, irregular_forms, lower_words, verb_lemma
 from figlang.text.words import word_set
 
 _PAST = word_set("was were had did")
 _PRESENT = word_set("am is are has does")
 _MODALS = word_set("will would can could should must may might won't wouldn't can't couldn't shouldn't")
+_SUBJECTS = word_set("i you he she it we they who")
+_SAME_IN_PAST = word_set(
+    "beat bet bid broadcast burst cast cost cut fit hit hurt knit let proofread put quit read rid set shed shut slit"
+    " spit split spread thrust upset wed wet"
+)
 _COMPARATIVE = re.compile(r"\b(?:more|less|\w{2,}er)$")
 _NOUN_PHRASE = re.compile(r"\b(?:an?|the|my|your|his|its|our|their) \w+(?: \w+)?$")
 _OPENS_OBJECT = word_set("a an the my your his its our their him them me us")
@@ -19,7 +24,7 @@ _TAKES_OBJECT = word_set(
 
 
 def breaks_seam(place: Place, replacement: str) -> bool:
-    return any(fault(place, replacement) for fault in (strands_comparison, strands_object, shifts_tense))
+    return any(fault(place, replacement) for fault in (strands_comparison, strands_object, shifts_tense, loses_past))
 
 
 def strands_comparison(place: Place, replacement: str) -> bool:
@@ -45,6 +50,20 @@ def shifts_tense(place: Place, replacement: str) -> bool:
     """As in "will fall" becoming "drums". What someone could do suits any tense."""
     tenses = [_tense(word) for text in (place.span, replacement) for word in lower_words(text)[:1]]
     return len(tenses) == 2 and all(tenses) and tenses[0] != tenses[1] and tenses[1] != "modal"
+
+
+def loses_past(place: Place, replacement: str) -> bool:
+    """As in "The detective peer down at the knife", where the span was "examined"."""
+    before, own, written = lower_words(place.before), lower_words(place.span), lower_words(replacement)
+    if not (before and own and written) or _tense(own[0]) != "past" or not _may_be_subject(before[-1]):
+        return False
+    first = written[0]
+    is_untensed = verb_lemma(first) == first or (first.endswith("ing") and bool(verb_lemma(first)))
+    return is_untensed and first not in _SAME_IN_PAST and "past" not in map(_tense, written)
+
+
+def _may_be_subject(word: str) -> bool:
+    return word in _SUBJECTS or not (word in FUNCTION_WORDS or word.endswith("ly") or _tense(word) == "past")
 
 
 def _tense(word: str) -> str | None:
