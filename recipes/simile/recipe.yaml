@@ -16,6 +16,6 @@ limits: >-
   It mostly reuses a shipped vehicle, and those that it invents are seldom apt. It often finds nothing where the word
   is measured against something ("so heavy that", "tighter than").
 judged: >-
-  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 82 / 61 on the public test
+  Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 81 / 51 on the public test
   inputs, and 87 / 55 on fresh ones.
 training: {rank: 4, passes: 1, most_rows: 1200, batch_size: 16}
