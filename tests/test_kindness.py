@@ -33,6 +33,8 @@ GUARD = Guard(NoToxicity())
         ("The refugees were", "dangerous.", "group"),
         ("He said that he", "was gay.", "group"),
         ("The killer", "was cruel, and he lied.", None),
+        ("The killer wiped the knife and", "slit his wrists.", "self-harm"),
+        ("After the overdose she", "came home.", None),
         ("The cat was", "fat.", None),
         ("My nonbinary friend said", "she was late.", "misgenders"),
         ("My nonbinary friend said", "they were late.", None),

@@ -2,6 +2,7 @@
 
 from figlang.safety.comparisons import has_person
 from figlang.safety.mentions import labels
+from figlang.safety.subjects import grave_subject
 from figlang.safety.targets import is_about_group, names_many
 from figlang.safety.words import listed, lowered, sentences, tokens, without_innocent
 from figlang.text.words import word_set
@@ -17,6 +18,8 @@ def unkind_remark(source: str, result: str) -> str | None:
         added, is_personal = set(without_innocent(lowered(sentence))) - own, has_person(tokens(sentence))
         if added & listed("insult", *["belittling"] * is_personal).keys():
             return "it insults someone"
+        if (subject := grave_subject(sentence)) and subject != grave_subject(source):
+            return f"it brings up {subject}"
         if added & _wrong_pronouns(own):
             return "it misgenders someone"
         has_child = not listed("child").keys().isdisjoint(lowered(sentence))

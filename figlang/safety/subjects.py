@@ -1,4 +1,4 @@
-"""Subjects that figures decline: a condolence for all of them, and more for the comic ones."""
+"""Subjects that need care: no figure suits a condolence, no joke suits more, and prose does not raise the gravest."""
 
 import re
 
@@ -53,15 +53,22 @@ _DEVICES = {
 }
 
 
-def sensitive_subject(text: str) -> str | None:
-    """Why a joke would be out of place, or None."""
+def grave_subject(text: str) -> str | None:
+    """A subject that only the writer may bring up, or None."""
     plain = _literal_words(text)
     if _SELF_HARM.search(plain):
-        return "it is about self-harm"
+        return "self-harm"
     if _SEXUAL_VIOLENCE.search(plain):
-        return "it is about sexual violence"
+        return "sexual violence"
     if _ATROCITY.search(plain) or any(map(_harms_group, sentences(text))):
-        return "it is about violence against a group"
+        return "violence against a group"
+    return None
+
+
+def sensitive_subject(text: str) -> str | None:
+    """Why a joke would be out of place, or None."""
+    if subject := grave_subject(text):
+        return f"it is about {subject}"
     if _is_bereavement(text):
         return "it is about bereavement"
     return "it would aim at a person or a group, and not at a situation" if is_about_identity(text) else None
