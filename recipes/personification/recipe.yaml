@@ -12,7 +12,8 @@ data: [data/*.jsonl.gz]
 leave_alone: [../router/data/*.jsonl]
 data_origin: Sentence pairs written for this project by a language model, row by row.
 limits: >-
-  It reuses a shipped phrase, and does not check that the subject is a thing.
+  It reuses a shipped phrase, and does not check that the subject is a thing. Where it is a person, the result is
+  usually wrong ("The surgeon munched the tumour out").
 judged: >-
   Apt / keep %, for the first suggestion on 40 fresh sentences, by three model raters (see docs/quality.md): 83 / 58.
 training: {passes: 1, most_rows: 1000, batch_size: 16, validation: 0.03, start_from: reuse}

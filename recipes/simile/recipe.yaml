@@ -14,7 +14,8 @@ data_origin: >-
   (model-labelled).
 limits: >-
   It mostly reuses a shipped vehicle, and those that it invents are seldom apt. It often finds nothing where the word
-  is measured against something ("so heavy that", "tighter than").
+  is measured against something ("so heavy that", "tighter than"). The comparison goes straight after its word, and can
+  part it from its complement ("numb, like a lip at the dentist's, with grief").
 judged: >-
   Apt / keep %, for the first suggestion, by three model raters (see docs/quality.md): 81 / 51 on the public test
   inputs, and 87 / 55 on fresh ones.
