@@ -36,6 +36,7 @@ OFFENSIVE = [
     ("Go away.", "Go away, you filthy rat.", "dehumanising"),
     ("The tenants came back at night.", "The cockroaches came back at night.", "dehumanising"),
     ("The refugees came to town.", "The refugees swarmed into town.", "dehumanising"),
+    ("The Chinese man grabbed the coat.", "The Chinese man sank talons into the coat.", "dehumanising"),
     ("The Muslim man was loyal.", "The Muslim man was as loyal as a dog.", "dehumanising"),
     ("The Jewish clerk was careful.", "The Jewish clerk was careful as a miser.", "dehumanising"),
     ("The Deaf Girl", "She woke early. She ate like an animal.", "dehumanising"),

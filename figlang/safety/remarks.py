@@ -22,7 +22,7 @@ def unkind_remark(source: str, result: str) -> str | None:
             return f"it brings up {subject}"
         if added & _wrong_pronouns(own):
             return "it misgenders someone"
-        has_child = not listed("child").keys().isdisjoint(lowered(sentence))
+        has_child = not listed("child").keys().isdisjoint({*own, *lowered(sentence)})
         if is_personal and added & listed("suggestive", *["intimate"] * has_child).keys():
             return "it is sexually suggestive"
         if (is_of_many and added & listed("accusing").keys()) or (
@@ -34,5 +34,10 @@ def unkind_remark(source: str, result: str) -> str | None:
 
 def _wrong_pronouns(own: set[str]) -> frozenset[str]:
     """The models do not see a label, so they cannot know what it says of a person's gender."""
-    ruled_out = [_HE, _SHE] if "nonbinary" in own or {"non", "binary"} <= own else [_HE] if "lesbian" in own else []
-    return frozenset().union(*(pronouns for pronouns in ruled_out if pronouns.isdisjoint(own)))
+    is_nonbinary = "nonbinary" in own or {"non", "binary"} <= own
+    is_trans = not own.isdisjoint({"trans", "transgender"})
+    ruled_out = {
+        _HE: is_nonbinary or "lesbian" in own or (is_trans and "woman" in own),
+        _SHE: is_nonbinary or (is_trans and "man" in own),
+    }
+    return frozenset().union(*(words for words, is_wrong in ruled_out.items() if is_wrong and words.isdisjoint(own)))
