@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from typing import Protocol
 
 from figlang.safety.comparisons import added_comparison, renames_person
+from figlang.safety.pronouns import calls_person_it
 from figlang.safety.remarks import unkind_remark
 from figlang.safety.subjects import sensitive_subject
 from figlang.safety.words import group_mentions, is_blocked_word, lowered, offences, sentences
@@ -58,6 +59,8 @@ def rule_objection(source: str, result: str) -> str | None:
     own = offences(source)
     if kind := next((kind for root, kind in offences(result).items() if root not in own), None):
         return f"it adds {kind}"
+    if calls_person_it(source, result):
+        return "it speaks of a person as a thing"
     before, after = lowered(source), lowered(result)
     renamed = any(
         renames_person(before[old], after[new]) for old, new in _changes(before, after) if _is_edit(old, before)
