@@ -75,7 +75,7 @@ def measure(zoo: Zoo, page: Page) -> None:
         return zoo.embellish(text, 0.3, figures=figures, seed=SEED)
 
     def story(title: str) -> object:
-        return zoo.story(title, figures=figures, seed=SEED)
+        return zoo.story(title, seed=SEED)
 
     compare("a short draft", list(DRAFTS.values()), Tab(page, "Draft", "Draft"), ["Suggest edits"], embellish)
     compare("a story, planned and written", TITLES, Tab(page, "Story", "Title"), ["Make a plan", "Write"], story)

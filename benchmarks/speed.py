@@ -54,7 +54,7 @@ def process(*command: object) -> tuple[float, float]:
 
 
 def faster(name: str, ours: float, theirs: float) -> Row:
-    return name, f"{ours:.2f} s", f"{theirs:.2f} s", f"{theirs / ours:.1f}x faster"
+    return name, f"{ours:.2f} s", f"{theirs:.2f} s", f"{theirs / ours:.1f}x as fast"
 
 
 def share(name: str, ours: float, theirs: float, unit: str) -> Row:
@@ -128,13 +128,12 @@ class Benchmark:
 
     def fidelity(self) -> Iterator[Row]:
         """KL from fp32 over each adapter's own answers to the held-out prompts on its card."""
-        reference, engine = self.baseline.model, self.model.engine
+        engine = self.model.engine
         for name, adapter in self.zoo.catalog.adapters.items():
             samples = json.loads((adapter.folder / "training.json").read_text())["samples"]
             if not samples:  # The critic and the opposed pairs answer no prompts of their own.
                 continue
-            reference.load_adapter(adapter.folder, name)
-            reference.set_adapter(name)
+            reference = Baseline(fetch(BASE), adapter.folder).model  # PEFT cannot hold a prefix beside a LoRA.
             divergences = []
             for prompt, answer in samples:
                 source, fed = self.model.prompt(prompt), (0, *self.model.tokens(answer))
@@ -145,7 +144,6 @@ class Benchmark:
                 theirs = log_softmax(exact[0].numpy())
                 divergences += (np.exp(theirs) * (theirs - ours)).sum(axis=-1).tolist()
             yield f"mean KL from fp32, {name}", f"{np.mean(divergences):.4f}", "", ""
-        reference.set_adapter("default")
 
     def writing(self) -> Iterator[Row]:
         titles = ("The Borrowed Ladder", "First Snow on the Allotments")
